@@ -1,0 +1,1 @@
+"""Learns and saves profiles: colours, lens and kit."""

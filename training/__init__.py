@@ -1,0 +1,1 @@
+"""Scene renderers and trainers. Not installed."""

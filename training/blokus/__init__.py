@@ -1,0 +1,1 @@
+"""Rendered Blokus scenes, and the nets that learn from them."""

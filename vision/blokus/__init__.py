@@ -1,0 +1,1 @@
+"""Reading a Blokus board: locate, classify, decode."""
