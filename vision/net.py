@@ -1,0 +1,26 @@
+"""Running the shipped nets."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from vision.arrays import Floats
+
+
+def run_net(model_path: Path, batch: Floats) -> Floats:
+    """The net's output for a float32 NCHW batch. Safe to call from many threads."""
+    session = _session(model_path)
+    output: Floats = session.run(None, {session.get_inputs()[0].name: batch})[0]
+    return output
+
+
+@cache
+def _session(model_path: Path) -> Any:
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    # The nets are too small to gain from more, and photos and tables already run side by side.
+    options.intra_op_num_threads = 1
+    # Pictures come in every size, and a plan kept for each would grow without end.
+    options.enable_mem_pattern = False
+    return onnxruntime.InferenceSession(str(model_path), options, ["CPUExecutionProvider"])
