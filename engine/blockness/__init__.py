@@ -1,0 +1,36 @@
+"""Block Ness: the kit, positions, legal moves and whole games."""
+
+from engine.blockness.kit import Kit, PieceSet
+from engine.blockness.kit_format import default_kit, kit_from_dict, kit_to_dict
+from engine.blockness.playout import play_out, position_after
+from engine.blockness.position import Arch, End, Hole, Move, Piece, Position
+from engine.blockness.rules import (
+    OverOwnEnd,
+    Rules,
+    can_move,
+    is_finished,
+    legal_moves,
+    pieces_left,
+)
+
+__all__ = [
+    "Arch",
+    "End",
+    "Hole",
+    "Kit",
+    "Move",
+    "OverOwnEnd",
+    "Piece",
+    "PieceSet",
+    "Position",
+    "Rules",
+    "can_move",
+    "default_kit",
+    "is_finished",
+    "kit_from_dict",
+    "kit_to_dict",
+    "legal_moves",
+    "pieces_left",
+    "play_out",
+    "position_after",
+]

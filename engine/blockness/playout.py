@@ -1,0 +1,43 @@
+"""Whole seeded games, for renders, tests and benchmarks."""
+
+from collections.abc import Callable, Iterable, Sequence
+from random import Random
+
+from engine.blockness.position import Move, Position
+from engine.blockness.rules import Rules, legal_moves
+
+Player = Callable[[Position, list[Move], Random], Move]
+
+# People keep their tall segments for later: each level makes a move this much less likely.
+TALL_PIECE_RELUCTANCE = 0.3
+
+
+def any_move(position: Position, moves: list[Move], rng: Random) -> Move:
+    return rng.choice(moves)
+
+
+def low_pieces_first(position: Position, moves: list[Move], rng: Random) -> Move:
+    return rng.choices(moves, [TALL_PIECE_RELUCTANCE**move.arch.height for move in moves])[0]
+
+
+def play_out(
+    rules: Rules, colours: Sequence[str], rng: Random, player: Player = low_pieces_first
+) -> list[Move]:
+    """A legal game from the empty lake to its end, with `colours` in playing order."""
+    position = Position()
+    played: list[Move] = []
+    while True:
+        played_before = len(played)
+        for colour in colours:
+            if moves := legal_moves(position, colour, rules):
+                played.append(player(position, moves, rng))
+                position = position.after(played[-1])
+        if len(played) == played_before:
+            return played
+
+
+def position_after(moves: Iterable[Move]) -> Position:
+    position = Position()
+    for move in moves:
+        position = position.after(move)
+    return position
