@@ -1,0 +1,41 @@
+"""The rules of Blokus and Blokus Duo."""
+
+from engine.blokus.audit import Fault, audit, colour_faults
+from engine.blokus.bitboard import Bitboard, from_cells, regions, to_cells
+from engine.blokus.moves import Move, can_move, legal_moves, open_corners, start_squares
+from engine.blokus.pieces import PIECE_BY_NAME, PIECES, Piece, piece_of
+from engine.blokus.playout import largest_first, playout, position_after, random_player
+from engine.blokus.position import Position
+from engine.blokus.rules import Rule, why_illegal
+from engine.blokus.variant import CLASSIC, DUO, VARIANTS, Colour, Variant
+
+__all__ = [
+    "CLASSIC",
+    "DUO",
+    "PIECES",
+    "PIECE_BY_NAME",
+    "VARIANTS",
+    "Bitboard",
+    "Colour",
+    "Fault",
+    "Move",
+    "Piece",
+    "Position",
+    "Rule",
+    "Variant",
+    "audit",
+    "can_move",
+    "colour_faults",
+    "from_cells",
+    "largest_first",
+    "legal_moves",
+    "open_corners",
+    "piece_of",
+    "playout",
+    "position_after",
+    "random_player",
+    "regions",
+    "start_squares",
+    "to_cells",
+    "why_illegal",
+]
