@@ -1,0 +1,1 @@
+"""Scenes for Mitsuba, a path tracer. They share no drawing code with training/."""
