@@ -1,0 +1,77 @@
+"""The seeded pool of labelled renders that both nets train on."""
+
+import pickle
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from training.blokus.camera import Camera, random_camera
+from training.blokus.layouts import random_grid, random_stand_ins
+from training.blokus.other_grids import OTHER_GRIDS
+from training.blokus.paint import log_uniform
+from training.blokus.scene import DUO_SIZE, Scene
+from vision.arrays import Bgr, Ints
+
+# Labels beside a grid's own values, which are 0 for empty and 1 to 4 for the colours.
+PAPER, HAND, UNSURE = 5, 6, -1
+# Shares of a cell under a hand or a stray piece. In between, either answer is fair.
+STILL_VISIBLE, COVERED = 0.35, 0.7
+SHARD_SIZE = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    jpeg: bytes
+    camera: Camera
+    size: int
+    labels: Ints | None  # None where the grid is not a Blokus board
+    tile_height: float
+
+    def bgr(self) -> Bgr:
+        picture: Bgr = cv2.imdecode(np.frombuffer(self.jpeg, np.uint8), cv2.IMREAD_COLOR)
+        return picture
+
+
+def render_example(seed: int) -> Example:
+    rng = np.random.default_rng([seed, 1])
+    scene = Scene(seed, harshness=rng.choice([0.5, 1, 1]))
+    other = str(rng.choice(list(OTHER_GRIDS))) if rng.random() < 0.1 else None
+    size = int(rng.choice(OTHER_GRIDS[other])) if other else int(rng.choice([20] * 4 + [DUO_SIZE]))
+    cell_pixels = log_uniform(rng, 9, 18) if rng.random() < 0.3 else rng.uniform(18, 25)
+    camera = random_camera(rng, size, cell_pixels=cell_pixels)
+    quality = [cv2.IMWRITE_JPEG_QUALITY, int(98 - 65 * rng.random() ** 2.5)]
+    if other:
+        picture = scene.photograph_other(other, size, camera)
+        return Example(cv2.imencode(".jpg", picture, quality)[1].tobytes(), camera, size, None, 0)
+    labels = random_grid(rng, size, 2 if size == DUO_SIZE else 4)
+    paper = random_stand_ins(rng, size, int(rng.choice([0, 0, 1, 3])))
+    x, y = rng.uniform(0, size, 2)
+    fingertip = (x, y) if rng.random() < 0.12 else None
+    shot = scene.photograph(
+        labels, camera, paper=paper, fingertip=fingertip, stray_piece=rng.random() < 0.08
+    )
+    labels[paper] = PAPER
+    for cover, label in ((shot.under_stray_piece, PAPER), (shot.under_hand, HAND)):
+        labels[cover > STILL_VISIBLE] = UNSURE
+        labels[cover > COVERED] = label
+    jpeg = cv2.imencode(".jpg", shot.bgr, quality)[1].tobytes()
+    return Example(jpeg, camera, size, labels, shot.tile_height)
+
+
+def render_shard(folder: Path, number: int) -> None:
+    """Render one file of examples, unless an earlier run already has."""
+    file = folder / f"{number:04}.pickle"
+    if not file.exists():
+        cv2.setNumThreads(1)
+        seeds = range(number * SHARD_SIZE, (number + 1) * SHARD_SIZE)
+        unfinished = file.with_suffix(".part")
+        unfinished.write_bytes(pickle.dumps([render_example(seed) for seed in seeds]))
+        unfinished.replace(file)
+
+
+def load_shards(folder: Path, numbers: range) -> Iterator[Example]:
+    for number in numbers:
+        yield from pickle.loads((folder / f"{number:04}.pickle").read_bytes())

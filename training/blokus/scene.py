@@ -1,0 +1,125 @@
+"""A seeded table, board and set of pieces, which can be photographed with any position on it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from training.blokus import boards, clutter, tiles
+from training.blokus.camera import Camera
+from training.blokus.exposure import expose
+from training.blokus.other_grids import draw_other_grid
+from training.blokus.paint import over, shaded, shifted, soft
+from training.blokus.plane import Plane
+from training.blokus.tables import draw_table
+from vision.arrays import Bgr, Floats, Ints, Mask
+
+LETTERS = ".BYRG"
+DUO_SIZE = 14
+WALL_LAYERS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Shot:
+    bgr: Bgr
+    under_hand: Floats  # the share of each cell that is covered
+    under_stray_piece: Floats
+    tile_height: float
+
+
+def grid_of(rows: Sequence[str]) -> Ints:
+    return np.array([[LETTERS.index(letter) for letter in row] for row in rows])
+
+
+@dataclass(frozen=True)
+class Scene:
+    """The same seed gives the same things in the same places, so frames can make a video."""
+
+    seed: int
+    unit: int = 24  # canvas pixels to a cell; keep it above the picture's own
+    harshness: float = 1  # 1 is wider than real light; 0.5 is an ordinary room
+
+    def photograph(
+        self,
+        grid: Ints,
+        camera: Camera,
+        *,
+        paper: Mask | None = None,
+        fingertip: tuple[float, float] | None = None,
+        stray_piece: bool = False,
+        light: int = 0,
+    ) -> Shot:
+        """`fingertip` is the (x, y) a hand points at. Another `light` relights the same table."""
+        size = len(grid)
+        plane = Plane(size, self.unit, camera)
+        rng = self._rng("set")
+        mould = tiles.random_mould(rng, tiles.random_palette(rng, size == DUO_SIZE), self.unit)
+        colour = boards.board_colour(rng, has_white_tiles=bool(mould.palette[2].min() > 0.85))
+        rim = boards.random_rim(rng)
+        table = draw_table(self._rng("table"), plane, colour)
+        canvas = boards.draw_board(self._rng("board"), plane, table, colour, rim)
+        clutter.scatter_pieces(self._rng("loose"), plane, canvas, mould, rim)
+        if paper is not None and paper.any():
+            grid = grid * ~paper
+            canvas = clutter.lay_paper(self._rng("paper"), plane, canvas, paper, mould)
+        canvas = self._lay_tiles(plane, canvas, grid, mould, light)
+        stray, hand = None, None
+        if stray_piece:
+            rng = self._rng("stray")
+            cell, angle = rng.uniform(0, size, 2), rng.uniform(18, 72)
+            stray = clutter.drop_piece(rng, plane, canvas, mould, cell, angle)
+        if fingertip is not None:
+            canvas, hand = clutter.reach_in(self._rng("hand"), plane, canvas, fingertip)
+        bgr = self._expose(plane, canvas, table, light)
+        return Shot(bgr, _by_cell(plane, hand), _by_cell(plane, stray), mould.height)
+
+    def photograph_other(self, kind: str, size: int, camera: Camera) -> Bgr:
+        """One of `OTHER_GRIDS` in place of the board."""
+        plane, rng = Plane(size, self.unit, camera), self._rng("other")
+        table = draw_table(rng, plane, np.full(3, 0.85, np.float32))
+        canvas = draw_other_grid(rng, plane, table, kind)
+        if kind == "bare":
+            mould = tiles.random_mould(rng, tiles.random_palette(rng, duo=False), self.unit)
+            clutter.scatter_pieces(rng, plane, canvas, mould, rim=-size / 2 + 1)
+        return self._expose(plane, canvas, table, 0)
+
+    def _rng(self, part: str, variation: int = 0) -> Generator:
+        return np.random.default_rng([self.seed, variation, *part.encode()])
+
+    def _expose(self, plane: Plane, canvas: Floats, table: Floats, light: int) -> Bgr:
+        cell_pixels = plane.camera.cell_pixels(plane.board_size)
+        view = plane.photograph(canvas, table)
+        return expose(self._rng("exposure", light), view, cell_pixels, self.harshness)
+
+    def _lay_tiles(
+        self, plane: Plane, canvas: Floats, grid: Ints, mould: tiles.Mould, light: int
+    ) -> Floats:
+        rng, unit = self._rng("lamps", light), self.unit
+        body = tiles.body_colours(self._rng("dye"), grid, mould)
+        mask = plane.blank()
+        mask[plane.board] = tiles.per_pixel((grid > 0).astype(int), unit)
+        walls = plane.padded(tiles.per_pixel(body, unit))
+        # Light comes through a tile, so its shadow takes its colour.
+        tint = over(np.ones_like(walls), walls, mask * np.float32(rng.uniform(0, 0.35)))
+        shadow = shaded(tint, 1 - np.float32(rng.uniform(0, 0.45)) * mask)
+        fall = rng.normal(0, unit * mould.height * 0.6, 2)
+        canvas = canvas * (1 - soft(shifted(1 - shadow, *fall), unit * rng.uniform(0.03, 0.2)))
+        tops = tiles.tile_tops(
+            rng, grid, body, mould, tiles.random_lamps(rng, len(grid), self.harshness)
+        )
+        # Empty cells take a neighbour's colour, so that no white fringe is smeared round a tile.
+        walls = cv2.erode(walls, np.ones((2, 2), np.uint8)) * np.float32(mould.wall_gain)
+        layers = [(walls, mould.height * k / WALL_LAYERS) for k in range(WALL_LAYERS)]
+        for layer, height in [*layers, (plane.padded(tops), mould.height)]:
+            canvas = over(canvas, plane.lifted(layer, height), plane.lifted(mask, height))
+        return canvas
+
+
+def _by_cell(plane: Plane, mask: Floats | None) -> Floats:
+    shape = plane.board_size, plane.board_size
+    if mask is None:
+        return np.zeros(shape, np.float32)
+    shares: Floats = cv2.resize(mask[plane.board], shape, interpolation=cv2.INTER_AREA)
+    return shares
