@@ -105,7 +105,7 @@ class Camera:
 
     @property
     def origin(self) -> Points:
-        return np.asarray(self.target) + self.distance * _direction(self.tilt, self.azimuth)
+        return np.asarray(self.distance * _direction(self.tilt, self.azimuth) + self.target)
 
     @property
     def up(self) -> Points:
