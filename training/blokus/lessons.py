@@ -1,0 +1,95 @@
+"""For each net: the loss on a batch, and whether it gets a whole board right."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+import torch
+from numpy.random import Generator
+from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, smooth_l1_loss
+
+from training.blokus import crops, networks
+from training.blokus.dataset import HAND, PAPER, UNSURE, Example
+from training.blokus.scene import DUO_SIZE
+from vision.arrays import Floats
+from vision.blokus import nets
+
+# Duo has two colours fewer, so its stand-in and hand come two channels sooner.
+DUO_MISSING_COLOURS = 2
+
+
+@dataclass(frozen=True)
+class Lesson:
+    model_file: Path
+    steps: int
+    new_net: Callable[[], nn.Module]
+    loss: Callable[[nn.Module, Generator, Sequence[Example]], Tensor]
+    gets_right: Callable[[nn.Module, Example], bool]
+
+
+def _batch(pictures: Sequence[Floats]) -> Tensor:
+    return torch.from_numpy(np.stack(pictures)).contiguous(memory_format=torch.channels_last)
+
+
+def _draw(rng: Generator, examples: Sequence[Example], count: int) -> list[Example]:
+    return [examples[index] for index in rng.integers(len(examples), size=count)]
+
+
+def _locator_loss(net: nn.Module, rng: Generator, examples: Sequence[Example]) -> Tensor:
+    shown = [crop for one in _draw(rng, examples, 8) for crop in crops.locator_crops(rng, one, 2)]
+    heat = torch.from_numpy(np.stack([heat for _, heat in shown]))
+    logits = net(_batch([picture for picture, _ in shown]))[:, 0]
+    return binary_cross_entropy_with_logits(logits, heat.clamp(min=0), (heat >= 0).float())
+
+
+def _finds_most_centres(net: nn.Module, example: Example) -> bool:
+    zoom = 14 / example.camera.cell_pixels(example.size)
+    bgr = cv2.resize(example.bgr(), None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
+    height, width = (side - side % nets.LOCATOR_SIZE_MULTIPLE for side in bgr.shape[:2])
+    picture = nets.net_input(bgr[:height, :width], nets.highlight_of(bgr))
+    heat = net(_batch([picture]))[0, 0].sigmoid().numpy()
+    at = (crops.seen_centres(example) + 0.5) * zoom / nets.LOCATOR_STRIDE - 0.5
+    return bool((cv2.remap(heat, at.astype(np.float32), None, cv2.INTER_LINEAR) > 0.4).mean() > 0.9)
+
+
+def _classifier_loss(net: nn.Module, rng: Generator, examples: Sequence[Example]) -> Tensor:
+    shown = [crop for one in _draw(rng, examples, 16) for crop in crops.cell_crops(rng, one, 1)]
+    output = net(_batch([crop.picture for crop in shown]))
+    labels = torch.from_numpy(np.stack([crop.labels for crop in shown]))
+    duo = torch.tensor([crop.size == DUO_SIZE for crop in shown])[:, None, None]
+    on_board = labels != crops.OFF_BOARD
+    visible = (labels != HAND) & (labels != UNSURE)
+    loss = binary_cross_entropy_with_logits(
+        output[:, nets.ON_BOARD], on_board.float(), visible.float(), reduction="sum"
+    )
+    duo_labels = labels - DUO_MISSING_COLOURS * (labels >= PAPER)
+    for channels, kinds, asked in (
+        (nets.CLASSIC_KINDS, labels, ~duo),
+        (nets.DUO_KINDS, duo_labels, duo),
+    ):
+        wanted = torch.where(asked & (labels >= 0), kinds, UNSURE)
+        loss = loss + cross_entropy(
+            output[:, channels], wanted, ignore_index=UNSURE, reduction="sum"
+        )
+    offsets = torch.from_numpy(np.stack([crop.offsets for crop in shown]))
+    misses = smooth_l1_loss(output[:, nets.CENTRE_OFFSET], offsets, reduction="none", beta=0.1)
+    return (loss + 0.5 * (misses.sum(1) * (on_board & visible)).sum()) / labels.numel()
+
+
+def _reads_every_cell(net: nn.Module, example: Example) -> bool:
+    assert example.labels is not None
+    channels = nets.DUO_KINDS if example.size == DUO_SIZE else nets.CLASSIC_KINDS
+    kinds = net(_batch([crops.whole_board(example)]))[0, channels, 1:-1, 1:-1].argmax(0).numpy()
+    game = (example.labels >= 0) & (example.labels < PAPER)
+    return bool((kinds == example.labels)[game].all())
+
+
+LESSONS = {
+    "locator": Lesson(nets.LOCATOR, 13_000, networks.Locator, _locator_loss, _finds_most_centres),
+    "classifier": Lesson(
+        nets.CLASSIFIER, 11_000, networks.classifier, _classifier_loss, _reads_every_cell
+    ),
+}

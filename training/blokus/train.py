@@ -1,0 +1,89 @@
+"""Rebuild the shipped Blokus models, one on each core: python -m training.blokus.train
+
+A stopped run goes on from its last checkpoint. Delete .cache/blokus to start afresh.
+"""
+
+import argparse
+import warnings
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+
+import cv2
+import numpy as np
+import torch
+from torch import nn
+
+from training.blokus.dataset import load_shards
+from training.blokus.lessons import LESSONS
+from training.blokus.render import SCENES, TRAINING_SHARDS, VALIDATION_SHARDS, render_scenes
+from training.muon import Muon
+
+SEED = 0
+CHECKPOINT_STEPS = 1000
+WARM_UP_STEPS = 100
+MUON_RATE, ADAM_RATE = 0.02, 0.004
+
+
+def train(name: str) -> None:
+    """Train one net, and ship the checkpoint that gets most whole validation boards right."""
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+    cv2.setNumThreads(1)
+    torch.manual_seed(SEED)
+    lesson, checkpoint = LESSONS[name], SCENES.parent / f"{name}.pt"
+    examples = list(load_shards(SCENES, TRAINING_SHARDS))
+    boards = [one for one in load_shards(SCENES, VALIDATION_SHARDS) if one.labels is not None]
+    net = lesson.new_net().to(memory_format=torch.channels_last)
+    optimisers = _optimisers(net)
+    parts, done, best = [net, *optimisers], 0, 0
+    if checkpoint.exists():
+        done, best, states = torch.load(checkpoint)
+        for part, state in zip(parts, states, strict=True):
+            part.load_state_dict(state)
+    for step in range(done + 1, lesson.steps + 1):
+        pace = min(step / WARM_UP_STEPS, 1, 1.25 * (1.002 - step / lesson.steps))
+        net.zero_grad()
+        lesson.loss(net, np.random.default_rng([SEED, step]), examples).backward()
+        for optimiser, rate in zip(optimisers, (MUON_RATE, ADAM_RATE), strict=True):
+            optimiser.param_groups[0]["lr"] = rate * pace
+            optimiser.step()
+        if step % CHECKPOINT_STEPS == 0:
+            with torch.no_grad():
+                right = sum(lesson.gets_right(net.eval(), board) for board in boards)
+            print(f"{name} step {step}: {right} of {len(boards)} boards right", flush=True)
+            if right >= best - len(boards) // 50:  # within the noise, the later one is better
+                best = max(best, right)
+                _export(net, lesson.model_file)
+            torch.save((step, best, [part.state_dict() for part in parts]), checkpoint)
+            net.train()
+
+
+def _optimisers(net: nn.Module) -> list[torch.optim.Optimizer]:
+    hidden = [weight for weight in net.parameters() if weight.ndim == 4][:-1]
+    others = [weight for weight in net.parameters() if all(weight is not h for h in hidden)]
+    return [Muon(hidden, MUON_RATE), torch.optim.Adam(others, ADAM_RATE)]
+
+
+def _export(net: nn.Module, file: Path) -> None:
+    unfinished = SCENES.parent / file.name
+    sizes = {"picture": {2: "height", 3: "width"}, "map": {2: "rows", 3: "columns"}}
+    with warnings.catch_warnings(action="ignore"):
+        torch.onnx.export(
+            net, (torch.zeros(1, 3, 64, 64),), str(unfinished), opset_version=17, dynamo=False,
+            input_names=["picture"], output_names=["map"], dynamic_axes=sizes,
+        )  # fmt: skip
+    unfinished.replace(file)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=LESSONS, help="train just this net")
+    only = parser.parse_args().only
+    render_scenes()
+    with ProcessPoolExecutor(2, get_context("spawn")) as workers:
+        list(workers.map(train, [only] if only else LESSONS))
+
+
+if __name__ == "__main__":
+    main()
