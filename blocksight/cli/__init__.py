@@ -1,0 +1,94 @@
+"""The command line. Each command is a module here with `add_arguments(parser)` and `run(args)`."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from blocksight.cli.outcome import Status, report_failure
+from engine.errors import BlocksightError
+
+# Only the chosen command is imported, so that `check` does not wait for OpenCV.
+COMMANDS = {
+    "check": "judge and score a text grid, a .blksgf record or a saved answer",
+    "moves": "list a colour's legal moves",
+    "hint": "suggest a strong move, and say why",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # any file name, on any terminal
+    try:
+        status = _run(sys.argv[1:] if argv is None else argv)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return Status.INTERRUPTED
+    except BrokenPipeError:
+        _discard_output()
+        return Status.PIPE_CLOSED
+    except OSError as error:  # such as a full disk under redirected output
+        _discard_output()
+        return report_failure(
+            error.filename, BlocksightError("io-error", error.strerror or str(error))
+        )
+    return status
+
+
+def _run(argv: Sequence[str]) -> int:
+    parser = _parser(chosen=argv[0] if argv else None)
+    try:
+        args = _parse(parser, argv)
+    except SystemExit as stop:  # --help, or bad usage
+        return int(stop.code or 0)
+    try:
+        return int(args.run(args))
+    except BlocksightError as error:
+        return report_failure(None, error, as_json=getattr(args, "json", False))
+
+
+def _parse(parser: argparse.ArgumentParser, argv: Sequence[str]) -> argparse.Namespace:
+    if argv == ["--version"]:
+        from importlib.metadata import version  # slow to import
+
+        print(f"blocksight {version('blocksight')}")
+        parser.exit()
+    if not argv:
+        parser.print_help(sys.stderr)
+        parser.exit(Status.BAD_INPUT)
+    return parser.parse_args(argv)
+
+
+def _parser(chosen: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="blocksight",
+        description="The referee beside a physical board of Blokus or Block Ness.",
+        epilog="Exit status: 0 no foul is certain, 1 a rule is broken, "
+        "2 bad usage or unreadable input, 3 no board found.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="store_true", help="print the version")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(
+            name,
+            help=summary,
+            description=f"{summary[0].upper()}{summary[1:]}.",
+            allow_abbrev=False,
+        )
+        if name == chosen:
+            module = import_module(f"{__name__}.{name}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    return parser
+
+
+def _discard_output() -> None:
+    """Python flushes stdout once more as it exits, and would complain again."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

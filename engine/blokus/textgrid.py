@@ -1,0 +1,149 @@
+"""A board as people type it, paste it or save it from a spreadsheet."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from engine.blokus.bitboard import from_cells
+from engine.blokus.judge import Table
+from engine.blokus.position import EMPTY, Position
+from engine.blokus.variant import DUO, DUO_TILE_NAMES, VARIANTS, Colour
+from engine.errors import BlocksightError
+
+UNKNOWN = "?"
+# The text report puts these after a cell's letter.
+DOUBT_MARK, FOUL_MARK = "*", "!"
+
+# A grid with titles and notes has a few dozen lines, and the widest row is all colour words.
+MAX_CHARACTERS = 100_000
+
+_SIZES = sorted(variant.size for variant in VARIANTS.values())
+_DUO_LETTERS = {"P": "purple", "K": "black", "O": "orange", "W": "white"}
+_WORDS = {colour.name: colour.letter for colour in Colour}
+_WORDS |= {name.upper(): letter for letter, name in _DUO_LETTERS.items()}
+_TILES = "BYRGPKO" + UNKNOWN
+_DOTS, _DASHES, _BLANKS = ".W0\N{MIDDLE DOT}", "-_", ""
+
+_COMMENT = re.compile(r"(#|//).*")
+_PACKAGING = re.compile(r"[\[\]\"'`=\u2018\u2019\u201c\u201d\u200b\ufeff]")
+_ROW_LABEL = re.compile(r"^\W{0,3}(?:ROW ?)?(?:[1-9][0-9]?|0[1-9])[.:)]?(?=[\s,;|]|[A-Z])")
+_FIELD_SEPARATOR = re.compile(r"[,;\t]")
+_TOKEN = re.compile(r"[^\s,;|]+")
+_CELL = re.compile(rf"(.)([{DOUBT_MARK}{FOUL_MARK}]?)")
+
+
+@dataclass(frozen=True)
+class _Row:
+    line: int
+    marks: list[str]
+    """One for each cell: a character, perhaps with a mark of the report after it."""
+
+
+def parse_grid(text: str) -> Table:
+    """Raises `bad-grid`, naming the line at fault, or `too-large`.
+
+    A grid writes its empty cells in one way: as dots, as dashes or as blank fields. So a ruled
+    line or an empty spreadsheet row never passes for a row of a grid written with dots.
+    """
+    if len(text) > MAX_CHARACTERS:
+        raise BlocksightError(
+            "too-large", f"A text grid has at most {MAX_CHARACTERS:,} characters. Is this one?"
+        )
+    lines = [
+        _PACKAGING.sub("", _COMMENT.sub("", line))
+        for line in unicodedata.normalize("NFKC", text).upper().splitlines()
+    ]
+    failures = []
+    for empties in (_DOTS, _DASHES, _BLANKS):
+        rows = _find_rows(lines, empties)
+        try:
+            return _to_table(rows, empties)
+        except BlocksightError as error:
+            failures.append((len(rows), error))
+    raise max(failures, key=lambda failure: failure[0])[1]
+
+
+def _find_rows(lines: list[str], empties: str) -> list[_Row]:
+    """The lines made mostly of cells. Titles, column headings and notes are not."""
+    rows = []
+    for number, line in enumerate(lines, 1):
+        marks = _marks(line) if empties else _fields(line)
+        known = sum(mark[0] in _TILES + (empties or " ") for mark in marks)
+        if known >= _SIZES[0] / 2 and known >= 0.75 * len(marks):
+            rows.append(_Row(number, marks))
+    if len(rows) == 1:  # perhaps the whole grid on one line
+        line_number, marks = rows[0].line, rows[0].marks
+        for size in _SIZES:
+            if len(marks) == size * size:
+                return [_Row(line_number, marks[at : at + size]) for at in range(0, size**2, size)]
+    return _without_zero_label(rows)
+
+
+def _marks(line: str) -> list[str]:
+    tokens = _TOKEN.findall(_ROW_LABEL.sub("", line.strip()))
+    if tokens and tokens[-1].isdecimal() and tokens[-1].strip("0"):  # a label on the right
+        tokens.pop()
+    return [match[0] for token in tokens for match in _CELL.finditer(_WORDS.get(token, token))]
+
+
+def _without_zero_label(rows: list[_Row]) -> list[_Row]:
+    """Rows numbered from 0: that label looks like an empty cell."""
+    if len(rows) > 1 and rows[0].marks[0] == "0" and len(rows[0].marks) == len(rows[1].marks) + 1:
+        return [_Row(rows[0].line, rows[0].marks[1:]), *rows[1:]]
+    return rows
+
+
+def _fields(line: str) -> list[str]:
+    fields = [field.strip() for field in _FIELD_SEPARATOR.split(line)]
+    if fields[0].isdecimal():
+        del fields[0]
+    marks = [_WORDS.get(field, field) or " " for field in fields]
+    return marks if all(len(mark) == 1 for mark in marks) else []
+
+
+def _to_table(rows: list[_Row], empties: str) -> Table:
+    if not rows:
+        raise _bad("No grid found. Write 20 rows of 20 cells (14 for Duo) in B, Y, R, G and '.'.")
+    size = min(_SIZES, key=lambda size: abs(size - len(rows[len(rows) // 2].marks)))
+    meaning, names = _alphabet(rows, size, empties)
+    for row in rows:
+        if stranger := next((mark[0] for mark in row.marks if mark[0] not in meaning), None):
+            letters = "B, Y" if size == DUO.size else "B, Y, R, G"
+            raise _bad(f"Line {row.line} holds {stranger!r}. Use {letters}, and '.' for empty.")
+        if len(row.marks) != size:
+            raise _bad(f"Line {row.line} has {len(row.marks)} cells. Each row needs {size}.")
+    if len(rows) != size:
+        raise _bad(
+            f"The grid has {len(rows)} rows (lines {rows[0].line} to {rows[-1].line}). "
+            f"It needs {size}."
+        )
+    position = Position.from_rows(["".join(meaning[m[0]] for m in row.marks) for row in rows])
+    doubtful = from_cells(
+        (index, column)
+        for index, row in enumerate(rows)
+        for column, mark in enumerate(row.marks)
+        if mark[0] == UNKNOWN or mark[1:] == DOUBT_MARK
+    )
+    return Table(position, doubtful, names=names)
+
+
+def _alphabet(rows: list[_Row], size: int, empties: str) -> tuple[dict[str, str], dict[str, str]]:
+    """What each character means, and the tile names that a Duo grid's letters imply."""
+    meaning = dict.fromkeys((empties or " ") + UNKNOWN, EMPTY)
+    if size != DUO.size:
+        return meaning | {colour.letter: colour.letter for colour in Colour}, {}
+    used = {mark[0] for row in rows for mark in row.marks}
+    # W is white only in a grid that has another mark for empty, and no other second colour.
+    w_is_white = used & (meaning.keys() - {"W", UNKNOWN}) and not used & {"Y", "O"}
+    names = {}
+    for letter, name in _DUO_LETTERS.items():
+        if letter in used and (letter != "W" or w_is_white):
+            names[DUO_TILE_NAMES[name]] = name
+            meaning[letter] = Colour(DUO_TILE_NAMES[name]).letter
+    if "white" in names.values():
+        names.setdefault(Colour.BLUE.value, "black")
+    return meaning | {colour.letter: colour.letter for colour in DUO.colours}, names
+
+
+def _bad(message: str) -> BlocksightError:
+    return BlocksightError("bad-grid", message)
