@@ -6,6 +6,14 @@ from dataclasses import replace
 from engine.errors import BlocksightError
 from engine.options import SCORINGS, Options, Sides, parse_sides, parse_single_last
 
+POSITION_FILE_HELP = "a text grid, a .blksgf record or a saved answer; - for standard input"
+
+
+def add_position_flags(parser: ArgumentParser) -> None:
+    """The flags of the commands that take a position from a file."""
+    add_json(parser)
+    add_scoring(parser)
+
 
 def add_json(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object a line")

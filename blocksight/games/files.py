@@ -1,0 +1,96 @@
+"""From a file of any kind that holds a position to that position's JSON form."""
+
+import codecs
+import json
+import re
+import sys
+from pathlib import Path
+from typing import Any
+
+from blocksight.games.blokus_json import table_to_dict
+from blocksight.games.blokus_records import replay_to_dict
+from engine.blokus.blksgf_reader import read_blksgf
+from engine.blokus.textgrid import parse_grid
+from engine.errors import BlocksightError
+from engine.sgf import looks_like_sgf
+
+STANDARD_INPUT = "-"
+# Hundreds of saved answers, or forty times Pentobi's largest opening book.
+MAX_FILE_BYTES = 1_000_000
+
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_JSON_START = re.compile(r"\s*(\[\s*)?\{")
+_SPACE = re.compile(r"\s*")
+_PHOTO_START = re.compile(rb"\xff\xd8\xff|\x89PNG|RIFF....WEBP|....ftyp", re.DOTALL)
+
+
+def load_positions(source: str | Path) -> list[dict[str, Any]]:
+    """As `parse_positions`, from a path or "-". Also raises `not-found` and `unreadable`."""
+    try:
+        if source == STANDARD_INPUT:
+            return parse_positions(sys.stdin.buffer.read(MAX_FILE_BYTES + 1))
+        with Path(source).open("rb") as file:
+            return parse_positions(file.read(MAX_FILE_BYTES + 1))
+    except FileNotFoundError:
+        raise BlocksightError("not-found", "There is no such file. Check the name.") from None
+    except OSError as error:
+        reason = "It is a folder" if isinstance(error, IsADirectoryError) else error.strerror
+        raise BlocksightError("unreadable", f"The file cannot be read. {reason}.") from None
+
+
+def parse_positions(content: bytes) -> list[dict[str, Any]]:
+    """A text grid, a .blksgf record or JSON, told apart by content.
+
+    There is at least one position; the saved output of several photos has more.
+    """
+    text = _decode(content)
+    if _JSON_START.match(text):
+        return _json_objects(text)
+    if looks_like_sgf(text):
+        return [replay_to_dict(replay) for replay in read_blksgf(text)]
+    return [table_to_dict(parse_grid(text))]
+
+
+def _decode(content: bytes) -> str:
+    if _PHOTO_START.match(content):
+        raise BlocksightError("not-text", "This is a photo. Use `blocksight read` for photos.")
+    if len(content) > MAX_FILE_BYTES:
+        raise BlocksightError(
+            "too-large", f"The file is over {MAX_FILE_BYTES // 10**6} MB: too large for a position."
+        )
+    encoding = next((name for mark, name in _BYTE_ORDER_MARKS if content.startswith(mark)), "utf-8")
+    try:
+        text = content.decode(encoding)
+    except UnicodeDecodeError:
+        text = content.decode("cp1252", errors="replace")  # Windows, and SGF's default Latin-1
+    if "\0" in text:
+        raise BlocksightError("not-text", "This is not a text file. Save it as plain text or CSV.")
+    text = text.lstrip("\ufeff").rstrip("\x1a")  # DOS ends a file with Ctrl-Z
+    if not text.strip():
+        raise BlocksightError("empty-file", "The file is empty.")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _json_objects(text: str) -> list[dict[str, Any]]:
+    """One object, several after each other, or a list of them."""
+    decoder, objects, at = json.JSONDecoder(), [], 0
+    text = text.rstrip()
+    try:
+        while at < len(text):
+            space = _SPACE.match(text, at)
+            value, at = decoder.raw_decode(text, space.end() if space else at)
+            objects += value if isinstance(value, list) else [value]
+    except json.JSONDecodeError as error:
+        problem = f"Line {error.lineno}, column {error.colno} is not valid JSON ({error.msg})."
+        raise BlocksightError("bad-json", problem) from None
+    except (RecursionError, ValueError):
+        problem = "The JSON is nested too deeply, or holds an endless number. Save it again."
+        raise BlocksightError("bad-json", problem) from None
+    if not all(isinstance(value, dict) for value in objects):
+        raise BlocksightError("bad-json", "Each position must be a JSON object, in braces.")
+    return objects

@@ -1,0 +1,201 @@
+"""Read Pentobi's .blksgf: replay the main line and every variation, and find the first foul."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from engine.blokus.bitboard import Bitboard
+from engine.blokus.blksgf_games import SGF_GAMES, SgfGame
+from engine.blokus.blksgf_notes import PROPERTY, Notes, parse_notes
+from engine.blokus.game import GameState
+from engine.blokus.moves import Move, start_squares
+from engine.blokus.notation import parse_cells
+from engine.blokus.record import Record, Seating
+from engine.blokus.variant import DUO, Colour
+from engine.errors import BlocksightError
+from engine.options import Options
+from engine.sgf import Node, bad_record, parse_sgf
+from engine.verdict import Violation
+
+# Older files name a move by the colour of Pentobi's pieces, which in Duo are blue and green.
+_OLD_KEYS = {colour.name: colour for colour in Colour}
+_OLD_DUO_KEYS = {"BLUE": Colour.BLUE, "GREEN": Colour.YELLOW, "1": Colour.BLUE, "2": Colour.YELLOW}
+_ANY_MOVE_KEY = {"1", "2", "3", "4", "B", "W", *_OLD_KEYS}
+
+
+@dataclass(frozen=True)
+class IllegalMove:
+    number: int
+    """Counted from 1 along its own line of play."""
+    violation: Violation
+
+
+@dataclass(frozen=True)
+class Replay:
+    record: Record
+    """The main line, from its last set-up, in the table's own colours and direction."""
+    starts: Mapping[Colour, Bitboard]
+    """Each colour in play, with its start square or, after a set-up, the squares it may use."""
+    first_illegal: IllegalMove | None
+    """In the main line if there is one there, or else in the first variation that has one."""
+
+
+def read_blksgf(text: str) -> list[Replay]:
+    """One for each game in the file; nearly always there is one.
+
+    An illegal move is no error. Raises `bad-record`, `unknown-game`, `newer-format`, `too-large`.
+    """
+    return [_Reader(root).replay() for root in parse_sgf(text)]
+
+
+@dataclass(frozen=True)
+class _Line:
+    """One line of play, as far as a node."""
+
+    setup: GameState
+    state: GameState
+    moves: tuple[Move, ...] = ()
+    """From `setup` to `state`."""
+    number: int = 0
+    anyone_may_move: bool = False
+    """A set-up has not said who is next."""
+
+    def with_turn(self, due: Colour) -> "_Line":
+        state = replace(self.state, due=due)
+        return _Line(self.setup if self.moves else state, state, self.moves, self.number)
+
+    def ready_for(self, move: Move) -> "_Line":
+        takes_turn = self.anyone_may_move and move.colour in self.state.order
+        return self.with_turn(move.colour) if takes_turn else self
+
+    def after(self, move: Move) -> "_Line":
+        """Passes, and moves that add nothing to the board, are counted but not kept."""
+        state = self.state.after(move)
+        moves = self.moves if state.position == self.state.position else (*self.moves, move)
+        return _Line(self.setup, state, moves, self.number + 1)
+
+
+class _Reader:
+    def __init__(self, root: Node) -> None:
+        self.root = root
+        self.game = _game_named(root)
+        self.variant = self.game.variant
+        self.notes = self._notes()
+        self.seating = self.notes.seating
+        keys = _OLD_DUO_KEYS if self.variant is DUO else _OLD_KEYS
+        keys = keys | {key: colour for colour, key in self.game.keys.items()}
+        self.colour_of = {key: self.seating.colours[colour] for key, colour in keys.items()}
+
+    def replay(self) -> Replay:
+        opening = self._opening()
+        main_line = _Line(opening, opening)
+        first_illegal, main_line_ended = None, False
+        pending = [(self.root, main_line)]
+        while pending:
+            node, line = pending.pop()
+            line = self._set_up(line, node)
+            for move in self._moves(node):
+                line = line.ready_for(move)
+                if not first_illegal and (foul := line.state.why_illegal(move, self.notes.names)):
+                    first_illegal = _located(foul, line.number + 1, node.line, main_line_ended)
+                line = line.after(move)
+            pending += [(child, line) for child in reversed(node.children)]
+            if not (main_line_ended or node.children):
+                main_line, main_line_ended = line, True
+        return Replay(self._record(main_line), main_line.state.starts, first_illegal)
+
+    def _record(self, line: _Line) -> Record:
+        end = line.state
+        lead = end.order.index(line.setup.due)
+        players = {
+            self.seating.colours[colour].value: name
+            for key, colours in self.game.players.items()
+            for colour in colours
+            if (name := " ".join(self.root.value(key).split()))
+        }
+        options = self.notes.options
+        return Record(
+            line.setup.position,
+            line.moves,
+            order=end.order[lead:] + end.order[:lead],
+            players=players,
+            options=replace(options, single_last={**options.single_last, **end.single_last}),
+            names=self.notes.names,
+        )
+
+    def _notes(self) -> Notes:
+        if PROPERTY in self.root.properties:
+            return parse_notes(self.root.properties[PROPERTY], self.variant)
+        colours = self.variant.colours
+        sides = tuple(tuple(c.value for c in side) for side in self.game.players.values())
+        options = Options(sides=sides if len(sides) < len(colours) else None)
+        return Notes(Seating(0, {colour: colour for colour in colours}), colours, options)
+
+    def _opening(self) -> GameState:
+        starts = {
+            self.seating.colours[colour]: self.seating.cells(start, self.variant.size)
+            for colour, start in self.variant.conventional_starts.items()
+        }
+        order = self.notes.order
+        return GameState.new(self.variant, order, {colour: starts[colour] for colour in order})
+
+    def _set_up(self, line: _Line, node: Node) -> _Line:
+        position = line.state.position
+        for value in node.properties.get("AE", ()):
+            position = position.painted(None, self._cells(value, node))
+        for key, colour in self.colour_of.items():
+            for value in node.properties.get(f"A{key}", ()):
+                cells = self._cells(value, node)
+                if cells & position.occupied:
+                    raise bad_record(node.line, f"The set-up piece {value[:30]!r} lies on another.")
+                position = position.painted(colour, cells)
+        if position != line.state.position:
+            state = _with_setup(replace(line.state, position=position, last_pieces={}))
+            line = _Line(state, state, number=line.number, anyone_may_move=True)
+        if "PL" in node.properties:
+            due = self.colour_of.get(node.value("PL").strip().upper())
+            if due is None or due not in line.state.order:
+                raise bad_record(node.line, "PL names no colour of this game.")
+            line = line.with_turn(due)
+        return line
+
+    def _moves(self, node: Node) -> Iterator[Move]:
+        for key, values in node.properties.items():
+            if key in self.colour_of:
+                text = ",".join(values)  # old files have one cell a value
+                mask = 0 if text.strip().lower() == "pass" else self._cells(text, node)
+                yield Move(self.colour_of[key], mask)
+            elif key.removeprefix("A") in _ANY_MOVE_KEY - self.colour_of.keys():
+                keys = ", ".join(self.game.keys.values())
+                raise bad_record(node.line, f"{self.game.name} has the colours {keys}, not {key}.")
+
+    def _cells(self, text: str, node: Node) -> Bitboard:
+        try:
+            return self.seating.cells(parse_cells(text, self.variant), self.variant.size)
+        except BlocksightError as error:
+            raise bad_record(node.line, error.message) from None
+
+
+def _with_setup(state: GameState) -> GameState:
+    """A set-up may seat colours anywhere, so a colour whose start is taken may use any other."""
+    position = state.position
+    variant = position.variant
+    order = tuple(dict.fromkeys([*state.order, *position.colours_on_board]))
+    starts = {colour: state.starts.get(colour, variant.any_start) for colour in order}
+    if any(not own & starts[c] for c in order if (own := position.cells_of(c))):
+        starts = {colour: start_squares(position, colour) for colour in order}
+    return replace(state, order=order, starts=starts)
+
+
+def _game_named(root: Node) -> SgfGame:
+    name = " ".join(root.value("GM").split())
+    for game in SGF_GAMES:
+        if game.name.lower() == name.lower():
+            return game
+    found = f"This is a record of {name[:30]!r}" if name else "The record names no game (GM)"
+    known = ", ".join(game.name for game in SGF_GAMES)
+    raise BlocksightError("unknown-game", f"{found}. These can be read: {known}.")
+
+
+def _located(foul: Violation, number: int, line: int, in_variation: bool) -> IllegalMove:
+    place = f"Move {number}{' of a variation' if in_variation else ''} (line {line})"
+    return IllegalMove(number, replace(foul, message=f"{place}: {foul.message}"))

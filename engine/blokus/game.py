@@ -1,0 +1,97 @@
+"""A game in progress: whose turn it is, passes, and the end."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Self
+
+from engine.blokus.bitboard import Bitboard
+from engine.blokus.moves import Move, can_move, legal_moves
+from engine.blokus.pieces import SINGLE, Piece
+from engine.blokus.position import Position
+from engine.blokus.rules import Rule, TileNames, tile_name, why_illegal
+from engine.blokus.scoring import placed_all
+from engine.blokus.variant import CLASSIC, Colour, Variant
+from engine.verdict import Violation
+
+
+@dataclass(frozen=True)
+class GameState:
+    """Who plays a colour, alone, in a team or in turns, changes only the scoring: see `judge`."""
+
+    position: Position
+    order: tuple[Colour, ...]
+    """The colours in play, in turn order."""
+    due: Colour
+    """Whose turn comes next, if that colour can move."""
+    starts: Mapping[Colour, Bitboard] = field(default_factory=dict)
+    """A colour not listed may take any free start square."""
+    last_pieces: Mapping[Colour, Piece | None] = field(default_factory=dict)
+
+    @classmethod
+    def new(
+        cls,
+        variant: Variant = CLASSIC,
+        order: Sequence[Colour] | None = None,
+        starts: Mapping[Colour, Bitboard] | None = None,
+    ) -> Self:
+        colours = tuple(order or variant.colours)
+        return cls(Position.empty(variant), colours, colours[0], starts or {})
+
+    @cached_property
+    def to_move(self) -> Colour | None:
+        """Blocked colours are passed over. None when the game is finished."""
+        first = self.order.index(self.due)
+        return next(filter(self.can_move, self.order[first:] + self.order[:first]), None)
+
+    @property
+    def finished(self) -> bool:
+        return self.to_move is None
+
+    @property
+    def single_last(self) -> dict[str, bool]:
+        """For `Options`: of each colour seen to place its 21st piece, whether it was the single."""
+        return {
+            colour.value: piece is SINGLE
+            for colour, piece in self.last_pieces.items()
+            if placed_all(self.position, colour)
+        }
+
+    def can_move(self, colour: Colour) -> bool:
+        return can_move(self.position, colour, start=self.starts.get(colour))
+
+    def legal_moves(self, colour: Colour) -> list[Move]:
+        """Where the colour could play, were it its turn."""
+        return legal_moves(self.position, colour, start=self.starts.get(colour))
+
+    def why_illegal(self, move: Move, names: TileNames | None = None) -> Violation | None:
+        colour, name = move.colour, tile_name(move.colour, names)
+        if move.is_pass:
+            if not self.can_move(colour):
+                return None
+            message = f"{name.capitalize()} can still place a piece, and so may not pass."
+            return Violation(Rule.ILLEGAL_PASS, colour, (), message)
+        misplaced = why_illegal(self.position, move, start=self.starts.get(colour), names=names)
+        if misplaced or self.to_move == colour:
+            return misplaced
+        reason = f"{name} is not in this game"
+        if self.to_move and colour in self.order:
+            reason = f"it was {tile_name(self.to_move, names)}'s turn"
+        message = f"{name.capitalize()} played, but {reason}. Take the piece back."
+        return Violation(Rule.OUT_OF_TURN, colour, move.cells, message)
+
+    def after(self, move: Move) -> Self:
+        """No rule is checked, since players may let a foul stand. Taken cells keep their colour."""
+        if move.is_pass and move.colour != self.due:
+            return self
+        due = self.due
+        if move.colour in self.order:
+            due = self.order[(self.order.index(move.colour) + 1) % len(self.order)]
+        if move.is_pass:
+            return replace(self, due=due)
+        return replace(
+            self,
+            position=self.position.painted(move.colour, move.mask & ~self.position.occupied),
+            due=due,
+            last_pieces={**self.last_pieces, move.colour: move.piece},
+        )
