@@ -60,6 +60,20 @@ class Photo:
         """Pixels of `bgr` to one pixel of the full photo."""
         return float(max(self.bgr.shape[:2]) / max(self.width, self.height))
 
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.width, self.height
+
+    def resized(self, width: int, height: int) -> Bgr:
+        """`bgr` at another size, without aliasing."""
+        bgr = self.bgr
+        while bgr.shape[1] >= 2 * width and bgr.shape[0] >= 2 * height:
+            # Halving averages four pixels, and is far quicker than OpenCV's area filter.
+            half = bgr.shape[1] // 2 or 1, bgr.shape[0] // 2 or 1
+            bgr = cv2.resize(bgr, half, interpolation=cv2.INTER_LINEAR)
+        resized: Bgr = cv2.resize(bgr, (width, height), interpolation=cv2.INTER_LINEAR)
+        return resized
+
     def finer(self, long_side: int) -> Photo:
         """The same photo with a long side of at least `long_side`, if it has that many pixels."""
         if self.scale == 1 or max(self.bgr.shape[:2]) >= long_side:

@@ -63,7 +63,7 @@ def _classifier_loss(net: nn.Module, rng: Generator, examples: Sequence[Example]
     on_board = labels != crops.OFF_BOARD
     visible = (labels != HAND) & (labels != UNSURE)
     loss = binary_cross_entropy_with_logits(
-        output[:, nets.ON_BOARD], on_board.float(), visible.float(), reduction="sum"
+        output[:, nets.ON_BOARD], on_board.float(), reduction="sum"
     )
     duo_labels = labels - DUO_MISSING_COLOURS * (labels >= PAPER)
     for channels, kinds, asked in (

@@ -1,0 +1,117 @@
+"""What each cell of a lattice shows: the photo straightened, and the classifier's view of it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from vision.arrays import Bgr, Floats, Mask
+from vision.blokus import nets
+from vision.blokus.palette import Palette
+from vision.lattice import Lattice, node_grid
+from vision.lens import Lens
+from vision.net import run_net
+from vision.photo import Photo
+
+# Below this the reduced picture is decoded again, larger; above it, it is shrunk first.
+MIN_SOURCE_CELL_PIXELS, MAX_SOURCE_CELL_PIXELS = 17, 26
+SHRUNK_CELL_PIXELS = 21
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """One lattice in one photo."""
+
+    photo: Photo
+    lattice: Lattice  # in straightened pixels of the full photo
+    lens: Lens
+    palette: Palette | None
+
+    def to_pixels(self, nodes: Floats) -> Floats:
+        return self.lens.bend(self.lattice.to_pixels(nodes), self.photo.size)
+
+    def cell_sides(self, node: Floats) -> Floats:
+        """The pixel steps of one cell along x and along y at `node`, as rows."""
+        here, *next_door = self.to_pixels(node + np.array([[0.0, 0], [1, 0], [0, 1]]))
+        sides: Floats = np.array(next_door) - here
+        return sides
+
+
+@dataclass(frozen=True, eq=False)
+class CellMap:
+    """A rectangle of cells. Arrays are indexed by row, then column."""
+
+    nodes: Floats
+    flat: Bgr  # the cells from straight above
+    white: Floats
+    output: Floats  # the classifier's channels, last
+    in_picture: Mask
+
+    @property
+    def on_board(self) -> Floats:
+        chance: Floats = 1 / (1 + np.exp(-self.output[..., nets.ON_BOARD].clip(-20, 20)))
+        return chance
+
+    def part(self, top: int, left: int, size: int) -> CellMap:
+        cells = slice(top, top + size), slice(left, left + size)
+        rows, columns = (
+            slice(s.start * nets.CELL_PIXELS, s.stop * nets.CELL_PIXELS) for s in cells
+        )
+        return CellMap(
+            self.nodes[cells],
+            self.flat[rows, columns],
+            self.white,
+            self.output[cells],
+            self.in_picture[cells],
+        )
+
+
+def classify_cells(view: View, columns: range, rows: range, white_from: Mask) -> CellMap:
+    """`white_from` marks cells that are surely on the board: the palest of them set the white."""
+    nodes = node_grid(columns, rows)
+    # One more ring of centres, so that the outermost half cells are interpolated too.
+    mesh = view.to_pixels(
+        node_grid(range(columns[0] - 1, columns.stop + 1), range(rows[0] - 1, rows.stop + 1))
+    )
+    middle_sides = view.cell_sides(nodes[white_from].mean(0))
+    flat = _rectify(view.photo, mesh, float(np.sqrt(abs(np.linalg.det(middle_sides)))))
+    white = nets.white_of(cell_colours(flat)[white_from])
+    centres = mesh[1:-1, 1:-1]
+    in_picture = ((centres >= 0) & (centres <= np.array(view.photo.size) - 1)).all(-1)
+    return CellMap(nodes, flat, white, _run(flat, white, view.palette), in_picture)
+
+
+def with_second_opinion(cells: CellMap, palette: Palette | None) -> CellMap:
+    """Averaged with the view of the same cells upside down, in which the net errs differently."""
+    upside_down = _run(cv2.flip(cells.flat, -1), cells.white, palette)[::-1, ::-1].copy()
+    upside_down[..., nets.CENTRE_OFFSET] *= -1
+    return replace(cells, output=(cells.output + upside_down) / 2)
+
+
+def cell_colours(flat: Bgr) -> Floats:
+    """The mean BGR of the middle of each cell."""
+    step = nets.CELL_PIXELS
+    middles: Floats = cv2.blur(flat, (step // 2, step // 2))[step // 2 :: step, step // 2 :: step]
+    return middles.astype(np.float32)
+
+
+def _run(flat: Bgr, white: Floats, palette: Palette | None) -> Floats:
+    picture = palette.to_shop_colours(flat, white) if palette else flat
+    return run_net(nets.CLASSIFIER, nets.net_input(picture, white)[None])[0].transpose(1, 2, 0)
+
+
+def _rectify(photo: Photo, mesh: Floats, cell_pixels: float) -> Bgr:
+    photo = photo.finer(int(max(photo.size) * min(1, MIN_SOURCE_CELL_PIXELS / max(cell_pixels, 1))))
+    bgr = photo.bgr
+    if cell_pixels * photo.scale > MAX_SOURCE_CELL_PIXELS:
+        zoom = SHRUNK_CELL_PIXELS / cell_pixels
+        bgr = photo.resized(max(1, round(photo.width * zoom)), max(1, round(photo.height * zoom)))
+    centres = (mesh + 0.5) * np.divide(bgr.shape[1::-1], photo.size) - 0.5
+    inner = slice(nets.CELL_PIXELS, -nets.CELL_PIXELS)
+    at = cv2.resize(
+        centres.clip(-3e4, 3e4).astype(np.float32), None, fx=nets.CELL_PIXELS, fy=nets.CELL_PIXELS
+    )[inner, inner]
+    flat: Bgr = cv2.remap(bgr, at, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    return flat

@@ -1,0 +1,89 @@
+"""From chances to a position. The rules settle doubtful cells only: clear pixels always win."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from engine.blokus import Bitboard, Position, Variant, colour_faults, from_cells
+from engine.blokus.bitboard import bit
+from vision.arrays import Floats, Ints, Mask
+from vision.blokus.observation import EMPTY, HIDDEN, STAND_IN
+
+# Costs are in nats: a reading that costs 3 more is 20 times less likely.
+FOUL_COST = 3.0
+# A cell is reported when another reading of it costs less than this much more.
+DOUBT_MARGIN = 4.0
+# Past this many close calls the picture is too poor for the rules to help.
+MAX_CLOSE_CALLS = 120
+NEVER = 1e-12
+
+
+@dataclass(frozen=True, eq=False)
+class Decoding:
+    position: Position
+    doubtful: Mask  # includes the stand-ins
+    stand_ins: Mask
+
+
+def most_likely_position(
+    chances: Floats, variant: Variant, margin: float = DOUBT_MARGIN
+) -> Decoding:
+    """`chances` is as in `Observation`. A cell that the rules change is always reported."""
+    costs = -np.log(chances[..., :STAND_IN] + NEVER)
+    covered_cost = -np.log(chances[..., STAND_IN] + chances[..., HIDDEN] + NEVER)
+    covered = covered_cost < costs.min(-1)
+    # Paper is rare, and either way something lies there: the benefit of the doubt is smaller.
+    maybe_covered = covered_cost < costs.min(-1) + margin / 2
+    seen = np.where(covered, EMPTY, costs.argmin(-1))
+    search = _Search(variant, costs, seen.copy(), bitboard_of(covered), ~covered)
+    search.settle(margin)
+    doubtful = maybe_covered | (search.kinds != seen)
+    for extra, row, column, _ in search.rereadings(margin):
+        doubtful[row, column] |= extra < margin
+    stand_ins = covered & (chances[..., STAND_IN] > chances[..., HIDDEN])
+    return Decoding(Position(variant, tuple(search.boards[1:])), doubtful, stand_ins)
+
+
+def bitboard_of(cells: Mask) -> Bitboard:
+    return from_cells((row, column) for row, column in np.argwhere(cells).tolist())
+
+
+class _Search:
+    """A reading, changed a cell at a time while that lowers its cost in pixels and fouls."""
+
+    def __init__(
+        self, variant: Variant, costs: Floats, kinds: Ints, covered: Bitboard, visible: Mask
+    ) -> None:
+        self.costs, self.kinds, self.visible = costs, kinds, visible
+        self.boards = [bitboard_of(kinds == kind) for kind in range(costs.shape[-1])]
+        self.fouls = cache(
+            lambda own: sum(
+                fault.certain for fault in colour_faults(own, variant.any_start, covered)
+            )
+        )
+
+    def settle(self, margin: float) -> None:
+        while True:
+            extra, row, column, kind = min(self.rereadings(margin), default=(0, 0, 0, 0))
+            if extra > -1e-6:
+                return
+            for changed in (self.kinds[row, column], kind):
+                self.boards[changed] ^= bit(row, column)
+            self.kinds[row, column] = kind
+
+    def rereadings(self, margin: float) -> Iterator[tuple[float, int, int, int]]:
+        """The added cost, row, column and kind of each change that the pixels leave open."""
+        open_to = self.costs - self.costs.min(-1, keepdims=True) < margin + FOUL_COST
+        open_to &= self.visible[..., None] & (np.arange(len(self.boards)) != self.kinds[..., None])
+        changes = np.argwhere(open_to).tolist()
+        for row, column, kind in changes:
+            now = self.kinds[row, column]
+            extra = float(self.costs[row, column, kind] - self.costs[row, column, now])
+            if len(changes) <= MAX_CLOSE_CALLS:
+                boards = [self.boards[each] for each in (now, kind) if each != EMPTY]
+                added = sum(self.fouls(own ^ bit(row, column)) - self.fouls(own) for own in boards)
+                # However many faults one cell makes or mends, it is one mistake by one player.
+                extra += FOUL_COST * np.sign(added)
+            yield extra, row, column, kind

@@ -1,0 +1,191 @@
+"""From a photo to an observation of its board, or to the reason why there is none."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import cv2
+import numpy as np
+
+from engine.blokus import CLASSIC, DUO, Variant
+from engine.errors import BlocksightError, NoBoardError
+from vision.arrays import Floats, Ints
+from vision.blokus import nets
+from vision.blokus.advice import why_no_board
+from vision.blokus.classify import CellMap, View, classify_cells, with_second_opinion
+from vision.blokus.locate import candidate_patches
+from vision.blokus.observation import MIN_TILE_SATURATION, Observation
+from vision.blokus.palette import Palette
+from vision.blokus.window import Window, best_window
+from vision.lattice import Lattice
+from vision.lattice_search import Patch
+from vision.lens import Lens
+from vision.photo import Photo
+
+# Cells looked at round the board: one to see that it ends, and one for the net to see past that.
+MARGIN = 2
+MAX_CANDIDATES = 8
+MAX_REFITS = 3
+# The net was trained mostly on lattices closer than this, in cells.
+WELL_CENTRED = 0.17
+# Any cell this unsure makes the second opinion worth its time.
+SURE = 0.999
+DUO_HUES = (5, 48), (250, 325)
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What is known before the photo is looked at."""
+
+    variant: Variant | None = None
+    lens: Lens = Lens()  # noqa: RUF009 (it is frozen)
+    palette: Palette | None = None
+
+    @property
+    def variants(self) -> tuple[Variant, ...]:
+        return (self.variant,) if self.variant else (CLASSIC, DUO)
+
+
+def find_board(photo: Photo, setup: Setup) -> Observation:
+    """Raises NoBoardError, with advice, unless a whole board is in the photo."""
+    near_misses: list[Window] = []
+    for patch in islice(candidate_patches(photo, setup.lens), MAX_CANDIDATES):
+        view = View(photo, patch.lattice, setup.lens, setup.palette)
+        found = _settle(view, _survey(view, patch), (CLASSIC, DUO))
+        if isinstance(found, Observation):
+            if found.variant not in setup.variants:
+                size = found.variant.size
+                raise NoBoardError(
+                    f"This board has {size} by {size} cells, which is not the game asked for. "
+                    "Leave the choice of game to blocksight."
+                )
+            return found
+        near_misses += found
+    raise NoBoardError(why_no_board(photo, near_misses))
+
+
+def follow_board(photo: Photo, before: Observation) -> Observation | None:
+    """The board if it is still about where it was, for half the cost of finding it afresh."""
+    view = replace(before.view, photo=photo)
+    found = _settle(view, _look_at(view, before.variant), (before.variant,))
+    return found if isinstance(found, Observation) else None
+
+
+def board_at(photo: Photo, corners: Sequence[Sequence[float]], setup: Setup) -> Observation:
+    """The board whose corners a person has marked, clockwise from the grid's top left."""
+    outline = setup.lens.straighten(_checked_corners(corners, photo), photo.size)
+    candidates = []
+    for variant in setup.variants:
+        nodes = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32) * variant.size - 0.5
+        lattice = Lattice.flat(cv2.getPerspectiveTransform(nodes, outline.astype(np.float32)))
+        view = View(photo, lattice, setup.lens, setup.palette)
+        cells = _look_at(view, variant)
+        for _ in range(MAX_REFITS):
+            board = cells.part(MARGIN, MARGIN, variant.size)
+            if _off_centre(board) < WELL_CENTRED / 2:
+                break
+            view = _recentred(view, board)
+            cells = _look_at(view, variant)
+        candidates.append(_observe(variant, view, cells, MARGIN, MARGIN))
+    return max(candidates, key=_fit)
+
+
+def _checked_corners(corners: Sequence[Sequence[float]], photo: Photo) -> Floats:
+    try:
+        outline = np.array(corners, np.float32)
+    except (ValueError, TypeError):
+        outline = np.zeros(0, np.float32)
+    is_near = outline.shape == (4, 2) and bool((np.abs(outline) < 3 * max(photo.size)).all())
+    if is_near and cv2.isContourConvex(outline) and cv2.contourArea(outline, True) > 40 * 40:
+        return outline
+    raise BlocksightError(
+        "bad-corners", "Mark the four corners of the playing area, clockwise from the top left."
+    )
+
+
+def _fit(observation: Observation) -> float:
+    """A lattice of the wrong size cuts through cells, and the net does not take it for a board."""
+    cells = observation.cells
+    return float((cells.on_board * observation.chances.max(-1)).mean()) - _off_centre(cells)
+
+
+def _survey(view: View, patch: Patch) -> CellMap:
+    """Every cell that a board through this patch could have."""
+    columns, rows = (_span(patch.nodes[:, axis]) for axis in (0, 1))
+    places = patch.nodes - np.array([columns[0], rows[0]])
+    places = places[((places >= 0) & (places < (len(columns), len(rows)))).all(1)]
+    found = np.zeros((len(rows), len(columns)), bool)
+    found[places[:, 1], places[:, 0]] = True
+    found[len(rows) // 2, len(columns) // 2] = True
+    return classify_cells(view, columns, rows, found)
+
+
+def _span(indices: Ints) -> range:
+    counts = np.bincount(indices - indices.min())
+    first = int(np.convolve(counts, np.ones(min(CLASSIC.size, len(counts))), "valid").argmax())
+    counts = counts[first : first + CLASSIC.size]
+    well_seen = np.flatnonzero(counts >= counts.max() / 3) + first + indices.min()
+    return range(well_seen[-1] + 1 - CLASSIC.size - MARGIN, well_seen[0] + CLASSIC.size + MARGIN)
+
+
+def _look_at(view: View, variant: Variant) -> CellMap:
+    span = range(-MARGIN, variant.size + MARGIN)
+    return classify_cells(view, span, span, np.pad(np.ones((variant.size,) * 2, bool), MARGIN))
+
+
+def _settle(view: View, cells: CellMap, variants: Sequence[Variant]) -> Observation | list[Window]:
+    """Choose the window, and refit until the cells are centred. Else, the windows that failed."""
+    for refits in range(MAX_REFITS + 1):
+        windows = [window for variant in variants if (window := best_window(cells, variant))]
+        plausible = [w for w in windows if w.on_board > 0.6 and np.mean(w.contrasts) > 0.35]
+        if not plausible:
+            break
+        window = max(plausible, key=lambda each: min(each.contrasts))
+        board = cells.part(window.top, window.left, window.variant.size)
+        # At the rim of what was looked at, a better window may lie just beyond.
+        slack = np.array(cells.in_picture.shape) - (window.top, window.left) - window.variant.size
+        is_framed = min(window.top, window.left, *slack) >= MARGIN
+        is_steady = _off_centre(board) < WELL_CENTRED or refits == MAX_REFITS
+        if is_steady and is_framed:
+            if not window.is_board:
+                break
+            observation = _observe(window.variant, view, cells, window.top, window.left)
+            return windows[:1] if _is_part_of_classic(observation, window) else observation
+        if refits < MAX_REFITS:
+            view = _recentred(view, board)
+            cells = _look_at(view, window.variant)
+    return windows
+
+
+def _observe(variant: Variant, view: View, cells: CellMap, top: int, left: int) -> Observation:
+    view = replace(view, lattice=view.lattice.starting_at(cells.nodes[top, left]))
+    first = Observation(variant, view, cells.part(top, left, variant.size))
+    if first.chances.max(-1).min() >= SURE:
+        return first
+    return replace(
+        first, cells=with_second_opinion(cells, view.palette).part(top, left, variant.size)
+    )
+
+
+def _off_centre(board: CellMap) -> float:
+    """How far, in cells, the worst-placed small block of cells is from where it was sampled."""
+    offsets = board.output[..., nets.CENTRE_OFFSET] * board.in_picture[..., None]
+    return float(np.abs(cv2.blur(offsets.astype(np.float32), (3, 3))).max())
+
+
+def _recentred(view: View, board: CellMap) -> View:
+    nodes = board.nodes.reshape(-1, 2)
+    offsets = board.output[..., nets.CENTRE_OFFSET] * board.on_board[..., None]
+    pixels = view.lattice.to_pixels(nodes + offsets.reshape(-1, 2))
+    lattice = Lattice.fit(nodes - nodes[0], pixels, bumps=True)
+    return replace(view, lattice=lattice or view.lattice.starting_at(nodes[0]))
+
+
+def _is_part_of_classic(observation: Observation, window: Window) -> bool:
+    """A picture may happen to show just 14 rows of 20. Only the tiles' colours tell."""
+    if observation.variant is not DUO or not window.unseen_sides:
+        return False
+    hue, saturation, value = observation.hsv.reshape(-1, 3).T
+    hues = hue[(saturation > MIN_TILE_SATURATION) & (value > 0.3)]
+    of_duo = sum(((low < hues) & (hues < high)).sum() for low, high in DUO_HUES)
+    return bool(of_duo < 0.85 * len(hues) or observation.chances[..., 0].min() > 0.5)

@@ -1,0 +1,64 @@
+"""A board that has been found, with the chances of what lies on each cell."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from engine.blokus import DUO, Variant
+from vision.arrays import Floats
+from vision.blokus import nets
+from vision.blokus.classify import CellMap, View, cell_colours
+
+# The last axis of `Observation.chances`: empty, then the variant's colours in order, then these.
+EMPTY, STAND_IN, HIDDEN = 0, -2, -1
+MIN_TILE_SATURATION = 0.35
+
+
+@dataclass(frozen=True, eq=False)
+class Observation:
+    """Node (0, 0) of the view is the centre of the board's top left cell."""
+
+    variant: Variant
+    view: View
+    cells: CellMap
+
+    @cached_property
+    def chances(self) -> Floats:
+        """(row, column, kind). Hidden is under a hand, or out of the picture."""
+        logits = self.cells.output[
+            ..., nets.DUO_KINDS if self.variant is DUO else nets.CLASSIC_KINDS
+        ]
+        odds = np.exp(logits - logits.max(-1, keepdims=True), dtype=np.float64)
+        odds[~self.cells.in_picture, :HIDDEN] = 0
+        odds[~self.cells.in_picture, HIDDEN] = 1
+        chances: Floats = odds / odds.sum(-1, keepdims=True)
+        return chances
+
+    @cached_property
+    def colours(self) -> Floats:
+        """(row, column, BGR), as shares of the empty board's."""
+        return (cell_colours(self.cells.flat) / self.cells.white).astype(np.float32)
+
+    @cached_property
+    def hsv(self) -> Floats:
+        """`colours` as hue in degrees, saturation and value."""
+        hsv: Floats = cv2.cvtColor(self.colours, cv2.COLOR_BGR2HSV)
+        return hsv
+
+    @property
+    def corners(self) -> tuple[tuple[float, float], ...]:
+        """The playing area's, in pixels of the full photo, clockwise from the top left."""
+        outline = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * self.variant.size - 0.5
+        return tuple((float(x), float(y)) for x, y in self.view.to_pixels(outline))
+
+    @property
+    def tile_names(self) -> dict[str, str]:
+        """What people call Duo's two colours in this edition."""
+        tiles = np.isin(self.chances.argmax(-1), (1, 2))
+        if self.variant is not DUO or not tiles.any():
+            return {}
+        if np.median(self.hsv[tiles, 1]) > MIN_TILE_SATURATION:
+            return {"blue": "purple", "yellow": "orange"}
+        return {"blue": "black", "yellow": "white"}

@@ -1,0 +1,57 @@
+"""The way of a Blokus photo, from pixels to a position."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from engine.blokus import Bitboard, Position
+from engine.errors import NoBoardError
+from vision.blokus.advice import Tip, local_faults, picture_faults
+from vision.blokus.combine import combine_views
+from vision.blokus.decode import DOUBT_MARGIN, bitboard_of, most_likely_position
+from vision.blokus.find import Setup, board_at, find_board
+from vision.blokus.observation import Observation
+from vision.photo import Photo
+
+# Past the limits it was trained in, the net is surer than it should be.
+POOR_PICTURE_MARGIN = DOUBT_MARGIN + 2
+# Asking about more of the board than this is no help to anybody.
+MAX_DOUBTFUL_SHARE = 0.3
+
+
+@dataclass(frozen=True)
+class Reading:
+    position: Position
+    doubtful: Bitboard  # includes the stand-ins
+    stand_ins: Bitboard
+    advice: tuple[Tip, ...]
+    observation: Observation  # of the first photo, which gives the grid its turn
+
+
+def read_board(
+    photos: Sequence[Photo], setup: Setup, corners: Sequence[Sequence[float]] | None = None
+) -> Reading:
+    """Read views of one position. `corners`, if known, are the board's in the first photo.
+
+    Raises NoBoardError if a photo shows no whole board, or too little of it can be made out.
+    """
+    first = find_board(photos[0], setup) if corners is None else board_at(photos[0], corners, setup)
+    reading = interpret([first, *(find_board(photo, setup) for photo in photos[1:])])
+    too_many = MAX_DOUBTFUL_SHARE * first.variant.size**2
+    if corners is None and reading.doubtful.bit_count() > too_many:
+        remedy = reading.advice[0].message if reading.advice else "Take a sharper photo from above."
+        raise NoBoardError(f"Too little of the board can be made out. {remedy}")
+    return reading
+
+
+def interpret(observations: Sequence[Observation]) -> Reading:
+    first = observations[0]
+    chances, disputed = combine_views(observations)
+    faults = min(map(picture_faults, observations), key=len)
+    margin = POOR_PICTURE_MARGIN if faults else DOUBT_MARGIN
+    decoding = most_likely_position(chances, first.variant, margin)
+    doubtful = decoding.doubtful | disputed
+    unclear = doubtful & ~decoding.stand_ins
+    advice = (*faults, *local_faults(first, unclear)) if unclear.any() else tuple(faults)
+    return Reading(
+        decoding.position, bitboard_of(doubtful), bitboard_of(decoding.stand_ins), advice, first
+    )

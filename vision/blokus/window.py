@@ -1,0 +1,70 @@
+"""Which square of a lattice is the board. Being off by one row is the classic silent failure."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from engine.blokus import Variant
+from vision.arrays import Floats, Mask
+from vision.blokus.classify import CellMap
+
+SIDES = ("top", "bottom", "left", "right")
+MIN_ON_BOARD = 0.8
+# How much more like the board each outermost row must look than the row beyond it.
+MIN_EDGE_CONTRAST = 0.4
+# A corner may be out of the picture, and its cells asked about. More than this may not.
+MAX_CELLS_OUTSIDE = 6
+
+
+@dataclass(frozen=True)
+class Window:
+    variant: Variant
+    top: int
+    left: int
+    on_board: float
+    contrasts: tuple[float, ...]  # by side
+    unseen_sides: tuple[str, ...]  # where the picture ends before the row beyond the board
+    cut_side: str | None
+
+    @property
+    def is_board(self) -> bool:
+        clear_edges = min(self.contrasts) >= MIN_EDGE_CONTRAST
+        return self.on_board >= MIN_ON_BOARD and clear_edges and self.cut_side is None
+
+
+def best_window(cells: CellMap, variant: Variant) -> Window | None:
+    """None if `cells` has no room for this board with a row beyond it on each side."""
+    size = variant.size
+    if min(cells.in_picture.shape) < size + 2:
+        return None
+    # What is out of the picture counts neither way, so that a cut-off board is seen as one.
+    evidence = np.where(cells.in_picture, cells.on_board - 0.5, 0)[1:-1, 1:-1]
+    total = cv2.integral(evidence.astype(np.float64))
+    sums = total[size:, size:] - total[size:, :-size] - total[:-size, size:] + total[:-size, :-size]
+    top, left = (int(index) + 1 for index in np.unravel_index(sums.argmax(), sums.shape))
+    framed = slice(top - 1, top + size + 1), slice(left - 1, left + size + 1)
+    on, seen = cells.on_board[framed], cells.in_picture[framed]
+    sides = [(on, seen), (on[::-1], seen[::-1]), (on.T, seen.T), (on.T[::-1], seen.T[::-1])]
+    missing = [int((~visible[1:3, 1:-1]).sum()) for _, visible in sides]
+    is_cut = (~seen[1:-1, 1:-1]).sum() > MAX_CELLS_OUTSIDE
+    return Window(
+        variant,
+        top,
+        left,
+        on_board=_mean(on[1:-1, 1:-1], seen[1:-1, 1:-1]),
+        contrasts=tuple(
+            _mean(rows[1, 1:-1], visible[1, 1:-1]) - _mean(rows[0, 1:-1], visible[0, 1:-1])
+            for rows, visible in sides
+        ),
+        unseen_sides=tuple(
+            name
+            for name, (_, visible) in zip(SIDES, sides, strict=True)
+            if visible[0, 1:-1].mean() < 0.3
+        ),
+        cut_side=SIDES[int(np.argmax(missing))] if is_cut else None,
+    )
+
+
+def _mean(values: Floats, visible: Mask) -> float:
+    return float(values[visible].mean()) if visible.any() else 0.0
