@@ -3,11 +3,12 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from engine.blokus.bitboard import Bitboard, surroundings
-from engine.blokus.moves import Move, legal_moves, open_corners, room_for
+from engine.blokus.bitboard import Bitboard
+from engine.blokus.moves import Move, open_corners
 from engine.blokus.notation import format_cells
 from engine.blokus.position import Position
 from engine.blokus.rules import TileNames, tile_name
+from engine.blokus.search import best_move
 from engine.blokus.variant import Colour, Variant
 
 
@@ -43,21 +44,13 @@ def suggest(
     partners: Collection[Colour] = (),
 ) -> Suggestion | None:
     """None if the colour cannot move. The same position always gives the same move."""
-    opponents = [c for c in position.colours_on_board if c != colour and c not in partners]
-    theirs = 0
-    for opponent in opponents:
-        theirs |= open_corners(position, opponent)
-    before = open_corners(position, colour, start)
-
-    def explained(move: Move) -> Suggestion:
-        after = position.painted(colour, move.mask)
-        gained = surroundings(move.mask) & room_for(after, colour) & ~before
-        return Suggestion(move, gained, move.mask & theirs)
-
-    return max(
-        map(explained, legal_moves(position, colour, start=start)),
-        key=lambda s: (
-            2 * s.move.mask.bit_count() + (s.corners_gained | s.corners_blocked).bit_count()
-        ),
-        default=None,
-    )
+    mask = best_move(position, colour, start, partners)
+    if mask is None:
+        return None
+    gained = open_corners(position.painted(colour, mask), colour)
+    gained &= ~open_corners(position, colour, start)
+    blocked = 0
+    for opponent in position.colours_on_board:
+        if opponent != colour and opponent not in partners:
+            blocked |= mask & open_corners(position, opponent)
+    return Suggestion(Move(colour, mask), gained, blocked)
