@@ -14,6 +14,7 @@ __all__ = ["GAME_NAMES", "Game", "Hint", "Json", "Options", "Placement", "game_n
 _GAMES = {
     "blokus": ("blocksight.games.blokus", "BLOKUS"),
     "duo": ("blocksight.games.blokus", "BLOKUS_DUO"),
+    "blockness": ("blocksight.games.blockness", "BLOCK_NESS"),
 }
 GAME_NAMES = tuple(_GAMES)
 

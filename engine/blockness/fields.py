@@ -78,3 +78,9 @@ class Field:
     def hole(self) -> Hole:
         row, column = (part.whole(0, MAX_LAKE_SIDE - 1) for part in self.items(2, least=2))
         return row, column
+
+    def rgb(self) -> tuple[int, int, int]:
+        if not isinstance(self.value, str) or not re.fullmatch("#[0-9a-fA-F]{6}", self.value):
+            self.refuse('a colour such as "#f08020"')
+        red, green, blue = bytes.fromhex(self.value[1:])
+        return red, green, blue

@@ -1,6 +1,7 @@
 """A strong move, and why: keep room to grow, take it from the others, and save tall segments."""
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from engine.blockness.position import Move, Position
@@ -27,9 +28,11 @@ class Hint:
         )
 
 
-def hint(position: Position, colour: str, rules: Rules) -> Hint | None:
+def hint(
+    position: Position, colour: str, rules: Rules, partners: Collection[str] = ()
+) -> Hint | None:
     """The best move by one turn's look ahead; None if the colour cannot move."""
-    others = [other for other in position.colours if other != colour]
+    others = [other for other in position.colours if other != colour and other not in partners]
     others_before = sum(len(legal_moves(position, other, rules)) for other in others)
 
     def weigh(move: Move) -> tuple[float, Hint]:

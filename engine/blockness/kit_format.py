@@ -1,7 +1,6 @@
 """The JSON form of a kit, and the default kit that ships in that form."""
 
 import json
-import re
 from functools import cache
 from importlib.resources import files
 from itertools import pairwise
@@ -73,14 +72,10 @@ def lake_from(field: Field) -> tuple[str, ...]:
 
 
 def _piece_set(field: Field, levels: int) -> PieceSet:
-    rgb = field["rgb"].value
-    if not isinstance(rgb, str) or not re.fullmatch("#[0-9a-fA-F]{6}", rgb):
-        field["rgb"].refuse('a colour such as "#f08020"')
     pieces = tuple(
         Piece(each["height"].whole(1, levels), each["length"].whole(1, MAX_LAKE_SIDE - 1))
         for each in field["pieces"].items(MAX_PIECES, least=1)
     )
     if pieces[0].height > min(pieces).height:
         field["pieces"].refuse("listed with the start segment, the lowest, first")
-    red, green, blue = bytes.fromhex(rgb[1:])
-    return PieceSet((red, green, blue), pieces)
+    return PieceSet(field["rgb"].rgb(), pieces)

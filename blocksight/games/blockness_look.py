@@ -1,0 +1,58 @@
+"""The keys of a Block Ness answer that only serve to draw it: `paints`, `levels` and `camera`."""
+
+from typing import Any
+
+from blocksight.games.protocol import Json
+from engine.blockness import default_kit
+from engine.blockness.fields import MAX_LAKE_SIDE, MAX_LEVEL, Field
+from engine.blockness.table import Table
+
+# For colours that neither a photo nor a kit has shown.
+PAINTS = {
+    "red": "#d8342c",
+    "yellow": "#f2d02c",
+    "pink": "#f27ab4",
+    "white": "#f0f0ea",
+    "blue": "#2c5cd8",
+    "brown": "#84542c",
+}
+UNKNOWN_PAINT = "#909090"
+# Far outside any camera matrix; it keeps out infinity, which JSON cannot carry.
+_MAX_ENTRY = 1e12
+
+
+def read_look(data: Json, table: Table) -> dict[str, Any]:
+    """The keys as given, checked, and filled in for every colour and level on the lake."""
+    root = Field(dict(data), "position", "bad-position")
+    look: dict[str, Any] = {"paints": _paints(root, table), "levels": _levels(root, table)}
+    if root["camera"].given:
+        look["camera"] = [
+            [entry.number(-_MAX_ENTRY, _MAX_ENTRY) for entry in row.items(4, least=4)]
+            for row in root["camera"].items(3, least=3)
+        ]
+    return look
+
+
+def _paints(root: Field, table: Table) -> dict[str, str]:
+    kit = table.kit or default_kit()
+    known = {colour: each.rgb for colour, each in kit.sets.items()}
+    if root["paints"].given:
+        known |= {colour: each.rgb() for colour, each in root["paints"].by_colour().items()}
+    return {
+        colour: "#" + bytes(known[colour]).hex()
+        if colour in known
+        else PAINTS.get(colour, UNKNOWN_PAINT)
+        for colour in table.position.colours
+    }
+
+
+def _levels(root: Field, table: Table) -> list[float]:
+    """The top of each level in hole pitches. Levels that nothing gives rise evenly."""
+    kit = table.kit or default_kit()
+    tops = [height / kit.pitch_mm for height in kit.levels_mm]
+    if root["levels"].given:
+        tops = [top.number(0, MAX_LAKE_SIDE) for top in root["levels"].items(MAX_LEVEL)] or tops
+    step = default_kit().top_in_pitches(2) - default_kit().top_in_pitches(1)
+    while len(tops) < max((arch.height for arch in table.position.arches), default=0):
+        tops.append(min(tops[-1] + step, MAX_LAKE_SIDE))
+    return [round(top, 2) for top in tops]
