@@ -1,0 +1,1 @@
+"""Reading a Block Ness lake from photos."""
