@@ -9,7 +9,13 @@ from blocksight.games import game_named
 def format_answer(answer: Answer) -> str:
     game = game_named(answer.game)
     title = f"{answer.source}: {game.title}" if answer.source else game.title
-    sections = [[title], game.describe(answer), _sides(answer), _remarks(answer), [_result(answer)]]
+    sections = [
+        [title],
+        game.describe(answer),
+        _sides(answer),
+        _remarks(answer),
+        [result_line(answer)],
+    ]
     return "\n\n".join("\n".join(map(printable, lines)) for lines in sections if lines)
 
 
@@ -47,7 +53,7 @@ def _remarks(answer: Answer) -> list[str]:
     return lines + [f"Advice: {advice.message}" for advice in answer.advice]
 
 
-def _result(answer: Answer) -> str:
+def result_line(answer: Answer) -> str:
     leaders = [side for side in answer.sides if side.colours[0] in answer.winners]
     if not leaders:
         return "Nothing has been played yet."

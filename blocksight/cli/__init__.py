@@ -12,9 +12,12 @@ from engine.errors import BlocksightError
 
 # Only the chosen command is imported, so that `check` does not wait for OpenCV.
 COMMANDS = {
+    "read": "find the board in photos, call fouls and count the score",
     "check": "judge and score a text grid, a .blksgf record or a saved answer",
     "moves": "list a colour's legal moves",
     "hint": "suggest a strong move, and say why",
+    "calibrate": "save a profile for an unusual set or camera",
+    "serve": "start the web app, for this computer or the phones at the table",
 }
 
 

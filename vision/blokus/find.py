@@ -1,7 +1,7 @@
 """From a photo to an observation of its board, or to the reason why there is none."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 import cv2
@@ -38,8 +38,8 @@ class Setup:
     """What is known before the photo is looked at."""
 
     variant: Variant | None = None
-    lens: Lens = Lens()  # noqa: RUF009 (it is frozen)
-    palette: Palette | None = None
+    lens: Lens = field(default_factory=Lens)
+    palettes: Mapping[str, Palette] = field(default_factory=dict)  # by variant name
 
     @property
     def variants(self) -> tuple[Variant, ...]:
@@ -50,7 +50,7 @@ def find_board(photo: Photo, setup: Setup) -> Observation:
     """Raises NoBoardError, with advice, unless a whole board is in the photo."""
     near_misses: list[Window] = []
     for patch in islice(candidate_patches(photo, setup.lens), MAX_CANDIDATES):
-        view = View(photo, patch.lattice, setup.lens, setup.palette)
+        view = View(photo, patch.lattice, setup.lens, setup.palettes.get(setup.variants[0].name))
         found = _settle(view, _survey(view, patch), (CLASSIC, DUO))
         if isinstance(found, Observation):
             if found.variant not in setup.variants:
@@ -59,7 +59,7 @@ def find_board(photo: Photo, setup: Setup) -> Observation:
                     f"This board has {size} by {size} cells, which is not the game asked for. "
                     "Leave the choice of game to blocksight."
                 )
-            return found
+            return _in_own_palette(found, setup)
         near_misses += found
     raise NoBoardError(why_no_board(photo, near_misses))
 
@@ -78,7 +78,7 @@ def board_at(photo: Photo, corners: Sequence[Sequence[float]], setup: Setup) -> 
     for variant in setup.variants:
         nodes = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32) * variant.size - 0.5
         lattice = Lattice.flat(cv2.getPerspectiveTransform(nodes, outline.astype(np.float32)))
-        view = View(photo, lattice, setup.lens, setup.palette)
+        view = View(photo, lattice, setup.lens, setup.palettes.get(variant.name))
         cells = _look_at(view, variant)
         for _ in range(MAX_REFITS):
             board = cells.part(MARGIN, MARGIN, variant.size)
@@ -88,6 +88,15 @@ def board_at(photo: Photo, corners: Sequence[Sequence[float]], setup: Setup) -> 
             cells = _look_at(view, variant)
         candidates.append(_observe(variant, view, cells, MARGIN, MARGIN))
     return max(candidates, key=_fit)
+
+
+def _in_own_palette(found: Observation, setup: Setup) -> Observation:
+    """The search had to guess which set's colours to look through."""
+    palette = setup.palettes.get(found.variant.name)
+    if palette is found.view.palette:
+        return found
+    view = replace(found.view, palette=palette)
+    return _observe(found.variant, view, _look_at(view, found.variant), MARGIN, MARGIN)
 
 
 def _checked_corners(corners: Sequence[Sequence[float]], photo: Photo) -> Floats:

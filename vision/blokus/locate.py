@@ -1,5 +1,6 @@
 """Where in a photo there are lattices of Blokus cells."""
 
+import math
 from collections.abc import Iterator
 
 import cv2
@@ -16,19 +17,24 @@ from vision.photo import Photo
 # area: the first suits a board that fills most of a photo, the last one a sixth of its width.
 SEARCH_SIDES = (384, 620, 270, 960)
 MAX_ENLARGEMENT = 2.5
+MIN_BOARD_PIXELS = 80
 MIN_PEAK = 0.25
 
 
 def candidate_patches(photo: Photo, lens: Lens) -> Iterator[Patch]:
     """Likeliest first, and lazily: most photos need only the first. Pixels are straightened."""
-    for side in SEARCH_SIDES:
-        zoom = side / np.sqrt(photo.width * photo.height)
-        if zoom <= MAX_ENLARGEMENT:
-            points, strengths = _cell_centres(photo, zoom)
-            yield from find_patches(lens.straighten(points, photo.size), strengths)
+    for zoom in search_zooms(photo):
+        points, strengths = cell_centres(photo, zoom)
+        yield from find_patches(lens.straighten(points, photo.size), strengths)
 
 
-def _cell_centres(photo: Photo, zoom: float) -> tuple[Floats, Floats]:
+def search_zooms(photo: Photo) -> list[float]:
+    zooms = (side / math.sqrt(photo.width * photo.height) for side in SEARCH_SIDES)
+    return [z for z in zooms if z <= MAX_ENLARGEMENT and z * min(photo.size) >= MIN_BOARD_PIXELS]
+
+
+def cell_centres(photo: Photo, zoom: float) -> tuple[Floats, Floats]:
+    """Where the net sees them, in pixels of the full photo, and how strongly."""
     multiple = nets.LOCATOR_SIZE_MULTIPLE
     size = [max(1, round(side * zoom / multiple)) * multiple for side in photo.size]
     small = photo.resized(size[0], size[1])
