@@ -1,0 +1,1 @@
+"""Games out of the store as files, and back in."""

@@ -1,0 +1,35 @@
+"""Turning a photo into the copy that is kept."""
+
+import cv2
+
+from blocksight.store.photos import Picture
+from vision.arrays import Bgr
+from vision.photo import load_photo
+
+# Enough for a sharp close-up of one cell. A 12-megapixel JPEG gets there by the quick half-size
+# decode alone.
+MIN_LONG_SIDE = 1600
+MAX_LONG_SIDE = 2048
+JPEG_QUALITY = 90
+THUMBNAIL_SHORT_SIDE = 160
+
+
+def picture_of(data: bytes) -> Picture:
+    """Encoded afresh from the pixels, so that no tag survives: no place, owner or camera."""
+    bgr = load_photo(data, MIN_LONG_SIDE).bgr
+    bgr = _shrunk(bgr, MAX_LONG_SIDE / max(bgr.shape[:2]))
+    height, width = bgr.shape[:2]
+    thumbnail = _shrunk(bgr, THUMBNAIL_SHORT_SIDE / min(width, height))
+    return Picture(width, height, _jpeg(bgr), _jpeg(thumbnail))
+
+
+def _shrunk(bgr: Bgr, scale: float) -> Bgr:
+    if scale >= 1:
+        return bgr
+    size = [max(1, round(scale * length)) for length in bgr.shape[1::-1]]
+    small: Bgr = cv2.resize(bgr, size, interpolation=cv2.INTER_AREA)
+    return small
+
+
+def _jpeg(bgr: Bgr) -> bytes:
+    return bytes(cv2.imencode(".jpg", bgr, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1])

@@ -1,0 +1,25 @@
+"""The store's ids and times."""
+
+import re
+import secrets
+from datetime import UTC, datetime, timedelta
+
+ID_PATTERN = re.compile(r"[0-9a-f]{16}")
+
+
+def new_id() -> str:
+    """Random, so that games from two computers can meet in one history."""
+    return secrets.token_hex(8)
+
+
+def timestamp(moment: datetime) -> str:
+    """In UTC and of fixed width, so that text order is time order."""
+    return moment.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def now() -> str:
+    return timestamp(datetime.now(UTC))
+
+
+def ago(age: timedelta) -> str:
+    return timestamp(datetime.now(UTC) - age)
