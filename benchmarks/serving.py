@@ -1,0 +1,107 @@
+"""A real `blocksight serve` and a real browser, for benchmarks, screenshots and tests."""
+
+import http.client
+import json
+import os
+import re
+import secrets
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from playwright.sync_api import Browser, Playwright
+
+LOOPBACK = "127.0.0.1"
+# The browser resolves this to loopback, yet treats it as it treats an address on the Wi-Fi.
+LAN_NAME = "table.test"
+NO_CHROMIUM = (
+    "Chromium was not found. Install it (Debian: apt install chromium), "
+    "or name a browser in the environment variable CHROMIUM."
+)
+PHONE: dict[str, Any] = {
+    "viewport": {"width": 360, "height": 740},
+    "is_mobile": True,
+    "has_touch": True,
+}
+DESKTOP: dict[str, Any] = {"viewport": {"width": 1280, "height": 860}}
+
+_QUIET_BROWSER = (
+    *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
+    *("--disable-gpu", "--disable-quic", "--no-first-run", "--no-proxy-server"),
+    f"--host-resolver-rules=MAP {LAN_NAME} {LOOPBACK}, MAP * ~NOTFOUND, EXCLUDE {LOOPBACK}",
+)
+_PATIENCE_SECONDS = 300
+
+
+@dataclass(frozen=True)
+class Served:
+    process: subprocess.Popen[str]
+    port: int
+    welcome: str
+
+    @property
+    def url(self) -> str:
+        return f"http://{LOOPBACK}:{self.port}"
+
+    def call(self, method: str, path: str, body: Any = None) -> tuple[int, Any]:
+        """The status and JSON of an API request."""
+        content = None if body is None else json.dumps(body).encode()
+        return self._send(method, path, content, "application/json")
+
+    def upload(self, path: str, photo: bytes, name: str = "photo.jpg") -> tuple[int, Any]:
+        boundary = secrets.token_hex()
+        head = f'--{boundary}\r\nContent-Disposition: form-data; name="photo"; filename="{name}"'
+        parts = [f"{head}\r\n\r\n".encode(), photo, f"\r\n--{boundary}--\r\n".encode()]
+        return self._send("POST", path, b"".join(parts), f"multipart/form-data; boundary={boundary}")
+
+    def _send(self, method: str, path: str, content: bytes | None, kind: str) -> tuple[int, Any]:
+        with closing(http.client.HTTPConnection(LOOPBACK, self.port, _PATIENCE_SECONDS)) as link:
+            link.request(method, f"/api/v1{path}", content, {"Content-Type": kind})
+            response = link.getresponse()
+            return response.status, json.loads(response.read() or "null")
+
+
+@contextmanager
+def serving(
+    data_dir: Path, *flags: str, port: int = 0, before_start: Callable[[], None] | None = None
+) -> Iterator[Served]:
+    """Run the command as a user does. `before_start` runs in the new process, to set limits."""
+    command = [sys.executable, "-m", "blocksight", "serve", "--data", str(data_dir)]
+    with subprocess.Popen(
+        [*command, "--port", str(port), *flags],
+        stdout=subprocess.PIPE,
+        encoding="utf-8",
+        errors="replace",
+        preexec_fn=before_start,
+    ) as process:
+        try:
+            welcome = ""
+            for line in process.stdout or ():
+                welcome += line
+                if "Ctrl-C" in line:
+                    break
+            address = re.search(r":(\d+)/", welcome)
+            if address is None:
+                raise RuntimeError("blocksight serve did not start")
+            served = Served(process, int(address[1]), welcome)
+            served.call("GET", "/settings")  # answered once the models are loaded
+            yield served
+        finally:
+            process.terminate()
+
+
+def find_chromium() -> str | None:
+    names = (os.environ.get("CHROMIUM"), "chromium", "chromium-browser", "google-chrome")
+    return next((path for name in names if name and (path := shutil.which(name))), None)
+
+
+def launch_chromium(playwright: Playwright, flags: Sequence[str] = ()) -> Browser:
+    path = find_chromium()
+    if path is None:
+        raise SystemExit(NO_CHROMIUM)
+    return playwright.chromium.launch(executable_path=path, args=[*_QUIET_BROWSER, *flags])

@@ -1,0 +1,106 @@
+"""`blocksight serve`: the web app, for this computer or for the phones at the table."""
+
+import re
+import signal
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from contextlib import closing
+from pathlib import Path
+
+import platformdirs
+import segno
+
+from blocksight.cli.outcome import Status
+from engine.errors import BlocksightError
+from webui.access import join_url
+from webui.app import create_app, open_services
+from webui.certificate import tls_context
+from webui.lan import lan_addresses
+from webui.reader import warm_up
+from webui.server import WebServer
+from webui.services import Services
+
+DEFAULT_PORT = 8421
+CERTIFICATE_FILE = "certificate.pem"
+_LAST_PORT = 65535
+_LOOPBACK, _EVERY_INTERFACE = "127.0.0.1", "0.0.0.0"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--port",
+        metavar="N",
+        type=_port,
+        default=DEFAULT_PORT,
+        help=f"default {DEFAULT_PORT}; 0 takes any free one",
+    )
+    parser.add_argument(
+        "--data",
+        metavar="DIR",
+        type=Path,
+        default=platformdirs.user_data_path("blocksight", appauthor=False),
+        help="where games are kept (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--lan", action="store_true", help="let in the phones that scan the printed QR code"
+    )
+    parser.add_argument(
+        "--address",
+        metavar="NAME",
+        type=_host_name,
+        help="with --lan: the name or IPv4 address at which phones reach this computer",
+    )
+
+
+def run(args: Namespace) -> int:
+    hosts = _lan_hosts(args)
+    with closing(open_services(args.data.expanduser().resolve(), hosts)) as services:
+        certificate = services.data_dir / CERTIFICATE_FILE
+        tls = tls_context(certificate, [*hosts, "localhost", _LOOPBACK]) if hosts else None
+        address = _EVERY_INTERFACE if hosts else _LOOPBACK
+        server = WebServer(create_app(services), address, args.port, tls)
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        try:
+            _print_welcome(services, server.port)
+            warm_up(services)
+            server.serve()
+        except KeyboardInterrupt:
+            pass
+        finally:
+            server.stop()
+    return Status.OK
+
+
+def _lan_hosts(args: Namespace) -> list[str]:
+    if not args.lan:
+        if args.address:
+            raise BlocksightError("bad-option", "--address needs --lan. Add it, or drop --address.")
+        return []
+    # Offline, the app still serves this computer, and the welcome says what is missing.
+    return list(dict.fromkeys(filter(None, [args.address, *lan_addresses()]))) or [_LOOPBACK]
+
+
+def _print_welcome(services: Services, port: int) -> None:
+    print(f"blocksight is at http://{_LOOPBACK}:{port}/")
+    print(f"Games are kept in {services.data_dir}")
+    if services.lan_hosts:
+        url = join_url(services, port)
+        print("\nPhones on this Wi-Fi join by scanning:")
+        segno.make_qr(url).terminal(compact=True)
+        print(url)
+        if services.lan_hosts[0] == _LOOPBACK:
+            print("This computer is on no network, so no phone can join. Connect it and restart.")
+        elif others := services.lan_hosts[1:]:
+            print(f"If phones cannot connect, try --address with one of: {', '.join(others)}")
+    print("Press Ctrl-C to stop.", flush=True)
+
+
+def _port(text: str) -> int:
+    if not (text.isdecimal() and int(text) <= _LAST_PORT):
+        raise ArgumentTypeError(f"a port is a number from 0 to {_LAST_PORT}")
+    return int(text)
+
+
+def _host_name(text: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9.-]{1,253}", text):
+        raise ArgumentTypeError("give a bare name or IPv4 address, such as 192.168.1.20")
+    return text

@@ -1,0 +1,42 @@
+"""The list of games, their photos, and the players' totals."""
+
+from flask import Blueprint, Response, jsonify, request
+
+from blocksight.answer import SCHEMA
+from engine.errors import BlocksightError
+from webui.services import services
+
+PAGE_LENGTH = 25
+MAX_PAGE_LENGTH = 200
+# A photo never changes under its id.
+_KEEP_IN_BROWSER = {"Cache-Control": "private, max-age=86400, immutable"}
+
+blueprint = Blueprint("history", __name__)
+
+
+@blueprint.get("/games")
+def games() -> Response:
+    count = request.args.get("limit", type=int) if "limit" in request.args else PAGE_LENGTH
+    if count is None or not 1 <= count <= MAX_PAGE_LENGTH:
+        raise BlocksightError("bad-option", f"The limit must be from 1 to {MAX_PAGE_LENGTH}.")
+    summaries, older = services().store.games.page(count, request.args.get("before"))
+    return jsonify(schema=SCHEMA, games=summaries, older=older)
+
+
+@blueprint.get("/players")
+def players() -> Response:
+    return jsonify(schema=SCHEMA, players=services().store.totals.leaders())
+
+
+@blueprint.get("/photos/<photo_id>.jpg")
+def photo(photo_id: str) -> Response:
+    return _jpeg(services().store.photos.get(photo_id).jpeg)
+
+
+@blueprint.get("/photos/<photo_id>/thumbnail.jpg")
+def thumbnail(photo_id: str) -> Response:
+    return _jpeg(services().store.photos.thumbnail(photo_id))
+
+
+def _jpeg(content: bytes) -> Response:
+    return Response(content, mimetype="image/jpeg", headers=_KEEP_IN_BROWSER)

@@ -1,0 +1,80 @@
+"""What the host chooses: the defaults for new games, and the invitation for phones."""
+
+import io
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import segno
+from flask import Blueprint, Response, jsonify, request
+
+from blocksight.answer import SCHEMA
+from blocksight.games import GAME_NAMES
+from engine.errors import BlocksightError
+from engine.options import ADVANCED, SCORINGS
+from webui.access import host_only, join_url
+from webui.api.bodies import json_body
+from webui.services import services
+
+blueprint = Blueprint("settings", __name__)
+
+
+@dataclass(frozen=True)
+class Setting:
+    default: str | None
+    choices: Callable[[], Sequence[str | None]]
+
+
+SETTINGS = {
+    "scoring": Setting(ADVANCED, lambda: SCORINGS),
+    "game": Setting("auto", lambda: ("auto", *GAME_NAMES)),
+    "profile": Setting(None, lambda: (None,)),
+}
+
+
+def setting(name: str) -> Any:
+    return services().store.settings.get(name, SETTINGS[name].default)
+
+
+@blueprint.get("/settings")
+def fetch() -> Response:
+    return jsonify(schema=SCHEMA, **{name: setting(name) for name in SETTINGS})
+
+
+@blueprint.patch("/settings")
+@host_only
+def change() -> Response:
+    changes = json_body(SETTINGS)
+    for name, value in changes.items():
+        if value not in (choices := SETTINGS[name].choices()):
+            listed = ", ".join(choice or "null" for choice in choices)
+            raise BlocksightError("bad-option", f'"{name}" must be one of: {listed}.')
+    services().store.settings.update(changes)
+    return fetch()
+
+
+@blueprint.get("/invitation")
+@host_only
+def invitation() -> Response:
+    return jsonify(schema=SCHEMA, url=_invitation_url())
+
+
+@blueprint.post("/invitation")
+@host_only
+def renew_invitation() -> Response:
+    services().store.settings.renew_join_key()
+    return invitation()
+
+
+@blueprint.get("/invitation.svg")
+@host_only
+def invitation_picture() -> Response:
+    picture = io.BytesIO()
+    segno.make_qr(_invitation_url()).save(picture, kind="svg", light="white", omitsize=True)
+    return Response(picture.getvalue(), mimetype="image/svg+xml")
+
+
+def _invitation_url() -> str:
+    if not services().lan_hosts:
+        raise BlocksightError("not-found", "Start `blocksight serve --lan` to invite phones.")
+    return join_url(services(), request.environ["SERVER_PORT"])

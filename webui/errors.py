@@ -1,0 +1,68 @@
+"""Every failure becomes an error object under /api, and a readable page elsewhere."""
+
+import errno
+from http import HTTPStatus
+from typing import Any
+
+from flask import Flask, Response, jsonify, make_response, render_template, request
+from werkzeug.exceptions import HTTPException
+
+from blocksight.answer import SCHEMA
+from blocksight.store.database import disk_full
+from engine.errors import BlocksightError
+
+RETRY_SECONDS = 2
+
+# Any other code is a request that cannot be used as it is: 400.
+_STATUS_OF_CODE = {
+    "not-joined": HTTPStatus.UNAUTHORIZED,
+    "foreign-host": HTTPStatus.FORBIDDEN,
+    "foreign-origin": HTTPStatus.FORBIDDEN,
+    "host-only": HTTPStatus.FORBIDDEN,
+    "not-found": HTTPStatus.NOT_FOUND,
+    "conflict": HTTPStatus.CONFLICT,
+    "length-required": HTTPStatus.LENGTH_REQUIRED,
+    "too-large": HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
+    "no-board": HTTPStatus.UNPROCESSABLE_ENTITY,
+    "busy": HTTPStatus.TOO_MANY_REQUESTS,
+    "bad-store": HTTPStatus.INTERNAL_SERVER_ERROR,
+    "store-unavailable": HTTPStatus.SERVICE_UNAVAILABLE,
+    "disk-full": HTTPStatus.INSUFFICIENT_STORAGE,
+}
+_OUT_OF_SPACE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+def install(app: Flask) -> None:
+    app.register_error_handler(BlocksightError, failure)
+    app.register_error_handler(HTTPException, _http_failure)
+    app.register_error_handler(OSError, _file_failure)
+
+
+def failure(error: BlocksightError, status: int | None = None, **extra: Any) -> Response:
+    """The response for `error`. `extra` keys stand beside "error" in the JSON."""
+    status = status or _STATUS_OF_CODE.get(error.code, HTTPStatus.BAD_REQUEST)
+    if request.path.startswith("/api/"):
+        response = jsonify(
+            schema=SCHEMA, **extra, error={"code": error.code, "message": error.message}
+        )
+    else:
+        response = make_response(render_template("error.html", error=error))
+    response.status_code = status
+    if error.code == "busy":
+        response.headers["Retry-After"] = str(RETRY_SECONDS)
+    return response
+
+
+def _http_failure(error: HTTPException) -> Response:
+    if error.code == HTTPStatus.REQUEST_ENTITY_TOO_LARGE:
+        return failure(BlocksightError("too-large", "The form has too many or too long fields."))
+    code = error.name.lower().replace(" ", "-")
+    response = failure(BlocksightError(code, error.description or error.name), error.code)
+    response.headers.extend(header for header in error.get_headers() if header[0] == "Allow")
+    return response
+
+
+def _file_failure(error: OSError) -> Response:
+    if error.errno in _OUT_OF_SPACE:
+        return failure(disk_full())
+    raise error

@@ -1,0 +1,85 @@
+"""The queue in front of the reader, which bounds memory however many phones send at once."""
+
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import IO, TypeVar
+
+from engine.errors import BlocksightError
+from vision.photo import decode_cost_bytes
+
+# Uploads arriving, waiting or being read: two classrooms' worth. They wait on disk.
+QUEUE_LENGTH = 64
+# Each read uses more than one core already; a second one only fills the gaps.
+READERS = 2
+# What decoding may take at one time. The rest of the 1 GB is the program, its models, and the
+# files that the readers hold.
+DECODE_BUDGET_BYTES = 700_000_000
+
+Result = TypeVar("Result")
+
+
+class Intake:
+    def __init__(
+        self, queue_length: int = QUEUE_LENGTH, budget_bytes: int = DECODE_BUDGET_BYTES
+    ) -> None:
+        self._queue_length = queue_length
+        self._places = threading.BoundedSemaphore(queue_length)
+        # The same few threads do all decoding, since the allocator keeps memory per thread.
+        self._readers = ThreadPoolExecutor(READERS, thread_name_prefix="reader")
+        self._budget_bytes = budget_bytes
+        self._free_bytes = budget_bytes
+        self._memory_freed = threading.Condition()
+
+    @contextmanager
+    def place(self) -> Iterator[None]:
+        """Hold a place in the queue. Take it before touching the request's body."""
+        if not self._places.acquire(blocking=False):
+            raise BlocksightError(
+                "busy", f"Busy: {self._queue_length} photos are waiting. Retry in a few seconds."
+            )
+        try:
+            yield
+        finally:
+            self._places.release()
+
+    def run(self, work: Callable[[], Result]) -> Result:
+        """Do work on pictures of a known, small size, in turn with the uploads."""
+        return self._readers.submit(work).result()
+
+    def decode(
+        self,
+        upload: IO[bytes],
+        work: Callable[[bytes], Result],
+        cost_bytes: Callable[[bytes], int] = decode_cost_bytes,
+    ) -> Result:
+        """Hand an upload's bytes to `work` once there is memory to decode them."""
+
+        def when_there_is_room() -> Result:
+            data = upload.read()
+            with self._memory(cost_bytes(data)):
+                return work(data)
+
+        return self.run(when_there_is_room)
+
+    def close(self) -> None:
+        self._readers.shutdown(cancel_futures=True)
+
+    @contextmanager
+    def _memory(self, cost_bytes: int) -> Iterator[None]:
+        if cost_bytes > self._budget_bytes:
+            raise BlocksightError(
+                "too-large",
+                "This file needs too much memory to open here. "
+                "Send a smaller one; for a photo, an ordinary JPEG of any size will do.",
+            )
+        with self._memory_freed:
+            self._memory_freed.wait_for(lambda: self._free_bytes >= cost_bytes)
+            self._free_bytes -= cost_bytes
+        try:
+            yield
+        finally:
+            with self._memory_freed:
+                self._free_bytes += cost_bytes
+                self._memory_freed.notify_all()

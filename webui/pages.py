@@ -1,0 +1,37 @@
+"""The pages. They are frames: their scripts fill them from the API."""
+
+from typing import Any
+
+from flask import Blueprint, render_template
+
+from vision.photo import MAX_FILE_BYTES
+from webui.access import is_host
+from webui.services import services
+
+blueprint = Blueprint("pages", __name__)
+
+
+@blueprint.app_context_processor
+def _for_every_page() -> dict[str, Any]:
+    return {"is_host": is_host, "lan": bool(services().lan_hosts), "max_file_bytes": MAX_FILE_BYTES}
+
+
+@blueprint.get("/")
+def home() -> str:
+    return render_template("home.html")
+
+
+@blueprint.get("/games/<game_id>")
+def game(game_id: str) -> str:
+    services().store.games.revision(game_id)  # a game that is gone gets the error page
+    return render_template("game.html", game_id=game_id)
+
+
+@blueprint.get("/history")
+def history() -> str:
+    return render_template("history.html")
+
+
+@blueprint.get("/settings")
+def settings() -> str:
+    return render_template("settings.html", data_dir=services().data_dir)

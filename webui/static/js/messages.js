@@ -1,0 +1,31 @@
+// Telling the user what happened.
+
+import { byId, html } from "./dom.js";
+
+const TOAST_MS = 3000;
+const READING_MS_PER_LETTER = 45;
+
+export function toast(message) {
+  const element = html("p", { class: "toast" }, message);
+  byId("toasts").replaceChildren(element);
+  setTimeout(() => element.remove(), TOAST_MS + READING_MS_PER_LETTER * message.length);
+}
+
+/** Say something to screen readers only. */
+export function announce(message) {
+  byId("announcer").textContent = message;
+}
+
+/** `tone` is "good", "warn" or "bad". */
+export const notice = (tone, title, ...children) =>
+  html("div", { class: `notice ${tone}` }, title && html("h2", {}, title), children);
+
+/** Wrap an action so that its failure is shown as a toast. */
+export const reporting = (action) => async (...parameters) => {
+  try {
+    await action(...parameters);
+  } catch (error) {
+    if (typeof error.code !== "string") throw error;
+    toast(error.message);
+  }
+};
