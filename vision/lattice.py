@@ -86,9 +86,9 @@ def fit_homography(nodes: Floats, pixels: Floats) -> Floats | None:
     system = np.zeros((2, len(nodes), 8))
     system[0, :, :3] = system[1, :, 3:6] = source
     system[:, :, 6:] = -target.T[:, :, None] * source[:, :2]
-    system = system.reshape(-1, 8)
+    equations = system.reshape(-1, 8)
     try:
-        solution = np.linalg.solve(system.T @ system, system.T @ target.T.ravel())
+        solution = np.linalg.solve(equations.T @ equations, equations.T @ target.T.ravel())
     except np.linalg.LinAlgError:
         return None
     centred = np.append(solution, 1).reshape(3, 3)
@@ -96,7 +96,7 @@ def fit_homography(nodes: Floats, pixels: Floats) -> Floats | None:
         return None
     to_pixels, from_nodes = np.eye(3), np.eye(3)
     to_pixels[:2, 2], from_nodes[:2, 2] = pixel_middle, -node_middle
-    return to_pixels @ centred @ from_nodes
+    return np.asarray(to_pixels @ centred @ from_nodes)
 
 
 def _basis(places: Floats, bumps: bool) -> Floats:

@@ -88,4 +88,4 @@ def _rim_marks(rng: Generator, plane: Plane, rim: float) -> Floats:
     x, y = plane.to_canvas(np.array([plane.board_size / 2 - 1, -rim * 0.25]))
     cv2.putText(letters, word, (int(x), int(y)), 0, plane.unit * rim / 42, 255, 1)
     around = np.maximum.reduce([np.rot90(letters, k) for k in range(4)]).astype(np.float32)
-    return 1 + marks + around * np.float32(rng.uniform(-0.35, 0.2) / 255)
+    return np.asarray(1 + marks + around * np.float32(rng.uniform(-0.35, 0.2) / 255))

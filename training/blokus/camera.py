@@ -105,7 +105,7 @@ def random_camera(
 
 
 def board_outline(board_size: int) -> Floats:
-    return np.array([[0, 0], [1, 0], [1, 1], [0, 1]], float) * board_size
+    return np.array([[0, 0], [board_size, 0], [board_size, board_size], [0, board_size]], float)
 
 
 def _apply(matrix: Floats, points: Floats) -> Floats:

@@ -23,7 +23,7 @@ def expose(rng: Generator, view: Floats, cell_pixels: float, harshness: float = 
 
 def _cast(rng: Generator, amount: float) -> Floats:
     warmth = np.array([-1, -0.15, 0.6]) * rng.normal(0.03, 0.13)
-    return np.exp(amount * (warmth + rng.normal(0, 0.03, 3))).astype(np.float32)
+    return np.asarray(np.exp(amount * (warmth + rng.normal(0, 0.03, 3))), np.float32)
 
 
 def _illumination(rng: Generator, shape: tuple[int, ...], harshness: float) -> Floats:

@@ -61,4 +61,4 @@ def soft(layer: Floats, radius: float) -> Floats:
 
 def smoothstep(values: Floats, start: float, end: float) -> Floats:
     ramp = np.clip((values - np.float32(start)) / np.float32(end - start), 0, 1)
-    return ramp * ramp * (3 - 2 * ramp)
+    return np.asarray(ramp * ramp * (3 - 2 * ramp))

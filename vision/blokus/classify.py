@@ -99,7 +99,7 @@ def cell_colours(flat: Bgr) -> Floats:
 
 def _run(flat: Bgr, white: Floats, palette: Palette | None) -> Floats:
     picture = palette.to_shop_colours(flat, white) if palette else flat
-    return run_net(nets.CLASSIFIER, nets.net_input(picture, white)[None])[0].transpose(1, 2, 0)
+    return np.moveaxis(run_net(nets.CLASSIFIER, nets.net_input(picture, white)[None])[0], 0, -1)
 
 
 def _rectify(photo: Photo, mesh: Floats, cell_pixels: float) -> Bgr:

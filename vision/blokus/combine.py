@@ -34,7 +34,7 @@ def combine_views(observations: Sequence[Observation]) -> tuple[Floats, Mask]:
 
 def _with_hidden_open(chances: Floats) -> Floats:
     """Anything may lie under a hand."""
-    return chances[..., :HIDDEN] + chances[..., HIDDEN:] / (chances.shape[-1] - 1)
+    return np.asarray(chances[..., :HIDDEN] + chances[..., HIDDEN:] / (chances.shape[-1] - 1))
 
 
 def _agreement(one: Floats, other: Floats) -> Floats:

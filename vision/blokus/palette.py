@@ -38,12 +38,12 @@ class Palette:
         top = white * HEADROOM
         steps = np.minimum(bgr * ((TABLE_STEPS - 1) / top) + 0.5, TABLE_STEPS - 1).astype(np.intp)
         shift = self._shifts[steps[..., 0], steps[..., 1], steps[..., 2]]
-        return np.clip(bgr + shift * white, 0, 255).astype(np.uint8)
+        return np.asarray(np.clip(bgr + shift * white, 0, 255), np.uint8)
 
     @cached_property
     def _shifts(self) -> Floats:
         """A smooth field over BGR that carries each colour to the shop's and leaves greys be."""
-        greys = np.linspace(0, HEADROOM, 8)[:, None] * np.ones(3)
+        greys: Floats = np.linspace(0, HEADROOM, 8)[:, None] * np.ones(3)
         seen, wanted = [greys], [greys]
         for name, rgb in self.colours.items():
             seen.append(_appearances(rgb))
