@@ -57,7 +57,8 @@ def result_line(answer: Answer) -> str:
     leaders = [side for side in answer.sides if side.colours[0] in answer.winners]
     if not leaders:
         return "Nothing has been played yet."
-    names = " and ".join(_side_name(answer, side.colours) for side in leaders)
+    *others, last = (_side_name(answer, side.colours) for side in leaders)
+    names = f"{', '.join(others)} and {last}" if others else last
     label = "Winner" if len(leaders) == 1 else "Joint winners"
     notes = []
     if not answer.finished:

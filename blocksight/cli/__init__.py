@@ -42,7 +42,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(argv: Sequence[str]) -> int:
-    parser = _parser(chosen=argv[0] if argv else None)
+    parser = _parser(chosen=next((word for word in argv if word in COMMANDS), None))
     try:
         args = _parse(parser, argv)
     except SystemExit as stop:  # --help, or bad usage
@@ -54,7 +54,7 @@ def _run(argv: Sequence[str]) -> int:
 
 
 def _parse(parser: argparse.ArgumentParser, argv: Sequence[str]) -> argparse.Namespace:
-    if argv == ["--version"]:
+    if argv and argv[0] == "--version":
         from importlib.metadata import version  # slow to import
 
         print(f"blocksight {version('blocksight')}")

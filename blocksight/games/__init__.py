@@ -29,12 +29,13 @@ def game_named(name: str) -> Game:
 
 def game_of(data: Json) -> Game:
     """The game that a JSON position names, or else the one whose keys it has."""
-    if data.get("schema", SCHEMA) != SCHEMA:
+    schema = data.get("schema")
+    if isinstance(schema, int) and schema > SCHEMA:
         raise BlocksightError(
             "newer-format", f"This version reads only schema {SCHEMA}. Update blocksight."
         )
-    if data.get("game") is not None:
-        return game_named(data["game"])
+    if name := data.get("game"):
+        return game_named(name.strip().lower() if isinstance(name, str) else "")
     if "error" in data:
         raise BlocksightError("bad-json", "This is a saved error, not a position. Read it again.")
     for game in map(game_named, GAME_NAMES):

@@ -22,7 +22,7 @@ def describe(answer: Answer) -> list[str]:
 def _board(answer: Answer) -> list[str]:
     """With the cell names that messages use. `check` reads it back as a text grid."""
     grid = answer.grid or []
-    marks = {cell: FOUL_MARK for violation in answer.violations for cell in violation.cells}
+    marks = {cell: FOUL_MARK for each in answer.violations if each.certain for cell in each.cells}
     marks |= dict.fromkeys(answer.uncertain, DOUBT_MARK)
     lines = ["   " + " ".join(ascii_lowercase[: len(grid)])]
     for row, letters in enumerate(grid):

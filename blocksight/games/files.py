@@ -17,6 +17,8 @@ from engine.sgf import looks_like_sgf
 STANDARD_INPUT = "-"
 # Hundreds of saved answers, or forty times Pentobi's largest opening book.
 MAX_FILE_BYTES = 1_000_000
+# More real answers than fit in such a file.
+MAX_POSITIONS = 1000
 
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -24,7 +26,8 @@ _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
-_JSON_START = re.compile(r"\s*(\[\s*)?\{")
+# At the start of a line: a title, a comment or a Markdown fence may stand above it.
+_JSON_START = re.compile(r"^[ \t]*+(\[\s*+)?\{", re.MULTILINE)
 _SPACE = re.compile(r"\s*")
 _PHOTO_START = re.compile(rb"\xff\xd8\xff|\x89PNG|RIFF....WEBP|....ftyp", re.DOTALL)
 
@@ -48,11 +51,20 @@ def parse_positions(content: bytes) -> list[dict[str, Any]]:
 
     There is at least one position; the saved output of several photos has more.
     """
-    text = _decode(content)
-    if _JSON_START.match(text):
-        return _json_objects(text)
-    if looks_like_sgf(text):
+    positions = _positions_in(_decode(content))
+    if len(positions) > MAX_POSITIONS:
+        raise BlocksightError(
+            "too-large", f"The file holds over {MAX_POSITIONS:,} positions. Split it."
+        )
+    return positions
+
+
+def _positions_in(text: str) -> list[dict[str, Any]]:
+    json_start = _JSON_START.search(text)
+    if looks_like_sgf(text[: json_start.start()] if json_start else text):
         return [replay_to_dict(replay) for replay in read_blksgf(text)]
+    if json_start:
+        return _json_objects(text, json_start.start())
     return [table_to_dict(parse_grid(text))]
 
 
@@ -76,10 +88,10 @@ def _decode(content: bytes) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _json_objects(text: str) -> list[dict[str, Any]]:
+def _json_objects(text: str, at: int) -> list[dict[str, Any]]:
     """One object, several after each other, or a list of them."""
-    decoder, objects, at = json.JSONDecoder(), [], 0
-    text = text.rstrip()
+    decoder, objects = json.JSONDecoder(), []
+    text = text.rstrip().rstrip("`").rstrip()
     try:
         while at < len(text):
             space = _SPACE.match(text, at)

@@ -117,9 +117,7 @@ def _starts_not_opposite(
             f"Check that the first {tile_name(colour, names)} piece, at "
             f"{cells_in_words(cells, variant.size)}, covers one."
         )
-        violations.append(
-            Violation(Rule.NO_START_CORNER, colour, to_cells(cells), message, certain)
-        )
+        violations.append(_violation(Fault(Rule.NO_START_CORNER, cells, certain), colour, message))
     return violations
 
 
@@ -148,4 +146,10 @@ def _in_words(fault: Fault, colour: Colour, variant: Variant, name: str) -> Viol
             f"No {name} piece covers a {start_in_words(variant)}. "
             f"Move the first {name} piece onto one."
         )
+    return _violation(fault, colour, message)
+
+
+def _violation(fault: Fault, colour: Colour, message: str) -> Violation:
+    if not fault.certain:
+        message = f"This is a foul only if the cells in doubt were read right. {message}"
     return Violation(fault.rule, colour, to_cells(fault.mask), message, fault.certain)

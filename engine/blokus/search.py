@@ -148,7 +148,8 @@ def _greedy_move(seats: Sequence[_Seat], mover: int, rng: Random) -> Bitboard:
 
 def _worth(seats: Sequence[_Seat]) -> float:
     """How far the friends are ahead of the others, on average, in squares."""
-    ours, theirs = [], []
+    ours: list[float] = []
+    theirs: list[float] = []
     for seat, ground in zip(seats, _ground(seats), strict=True):
         worth = seat.squares + CORNER_WORTH * seat.corners.bit_count() + GROUND_WORTH * ground
         (ours if seat.friend else theirs).append(worth if seat.hand else worth + ALL_PLACED_BONUS)

@@ -17,6 +17,11 @@ DOUBT_MARK, FOUL_MARK = "*", "!"
 # A grid with titles and notes has a few dozen lines, and the widest row is all colour words.
 MAX_CHARACTERS = 100_000
 
+# A line this near a row's length is a mistyped row, not a title.
+_LIKELY_MISCOUNT = 2
+# A line with fewer of its characters being cells is prose.
+_LEAST_SHARE_OF_CELLS = 0.75
+
 _SIZES = sorted(variant.size for variant in VARIANTS.values())
 _DUO_LETTERS = {"P": "purple", "K": "black", "O": "orange", "W": "white"}
 _WORDS = {colour.name: colour.letter for colour in Colour}
@@ -26,7 +31,9 @@ _DOTS, _DASHES, _BLANKS = ".W0\N{MIDDLE DOT}", "-_", ""
 
 _COMMENT = re.compile(r"(#|//).*")
 _PACKAGING = re.compile(r"[\[\]\"'`=\u2018\u2019\u201c\u201d\u200b\ufeff]")
-_ROW_LABEL = re.compile(r"^\W{0,3}(?:ROW ?)?(?:[1-9][0-9]?|0[1-9])[.:)]?(?=[\s,;|]|[A-Z])")
+_ROW_LABEL = re.compile(
+    r"^\W{0,3}(?:ROW ?)?(?:[1-9][0-9]?|0[1-9]|0(?=[.:)]\s))[.:)]?(?=[\s,;|]|[A-Z])"
+)
 _FIELD_SEPARATOR = re.compile(r"[,;\t]")
 _TOKEN = re.compile(r"[^\s,;|]+")
 _CELL = re.compile(rf"(.)([{DOUBT_MARK}{FOUL_MARK}]?)")
@@ -69,7 +76,7 @@ def _find_rows(lines: list[str], empties: str) -> list[_Row]:
     for number, line in enumerate(lines, 1):
         marks = _marks(line) if empties else _fields(line)
         known = sum(mark[0] in _TILES + (empties or " ") for mark in marks)
-        if known >= _SIZES[0] / 2 and known >= 0.75 * len(marks):
+        if known >= _SIZES[0] / 2 and known >= _LEAST_SHARE_OF_CELLS * len(marks):
             rows.append(_Row(number, marks))
     if len(rows) == 1:  # perhaps the whole grid on one line
         line_number, marks = rows[0].line, rows[0].marks
@@ -105,6 +112,7 @@ def _to_table(rows: list[_Row], empties: str) -> Table:
     if not rows:
         raise _bad("No grid found. Write 20 rows of 20 cells (14 for Duo) in B, Y, R, G and '.'.")
     size = min(_SIZES, key=lambda size: abs(size - len(rows[len(rows) // 2].marks)))
+    rows = _without_margins(rows, size)
     meaning, names = _alphabet(rows, size, empties)
     for row in rows:
         if stranger := next((mark[0] for mark in row.marks if mark[0] not in meaning), None):
@@ -114,8 +122,8 @@ def _to_table(rows: list[_Row], empties: str) -> Table:
             raise _bad(f"Line {row.line} has {len(row.marks)} cells. Each row needs {size}.")
     if len(rows) != size:
         raise _bad(
-            f"The grid has {len(rows)} rows (lines {rows[0].line} to {rows[-1].line}). "
-            f"It needs {size}."
+            f"The grid needs {size} rows but has {len(rows)}, "
+            f"from line {rows[0].line} to line {rows[-1].line}."
         )
     position = Position.from_rows(["".join(meaning[m[0]] for m in row.marks) for row in rows])
     doubtful = from_cells(
@@ -125,6 +133,14 @@ def _to_table(rows: list[_Row], empties: str) -> Table:
         if mark[0] == UNKNOWN or mark[1:] == DOUBT_MARK
     )
     return Table(position, doubtful, names=names)
+
+
+def _without_margins(rows: list[_Row], size: int) -> list[_Row]:
+    """Drop surplus lines above and below that only happen to be made of cells, like a rule of dots."""
+    for end in (0, -1):
+        while len(rows) > size and abs(len(rows[end].marks) - size) > _LIKELY_MISCOUNT:
+            rows = rows[:-1] if end else rows[1:]
+    return rows
 
 
 def _alphabet(rows: list[_Row], size: int, empties: str) -> tuple[dict[str, str], dict[str, str]]:
