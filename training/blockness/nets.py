@@ -20,7 +20,7 @@ def _conv(inputs: int, outputs: int, kernel: int = 3, stride: int = 1) -> Any:
     return nn.Sequential(conv, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
 
 
-class UNet(nn.Module):  # type: ignore[misc]
+class UNet(nn.Module):
     """Each level halves the picture; the output is at the first level, half the input's size."""
 
     def __init__(

@@ -12,7 +12,8 @@ TEXELS_PER_PITCH = 32
 
 def hsv(hue_degrees: float, saturation: float, value: float) -> Floats:
     """BGR from 0 to 255."""
-    return np.array(colorsys.hsv_to_rgb(hue_degrees / 360 % 1, saturation, value)[::-1]) * 255
+    rgb = colorsys.hsv_to_rgb(hue_degrees / 360 % 1, saturation, value)
+    return np.array([255 * channel for channel in reversed(rgb)])
 
 
 def clouds(rng: np.random.Generator, size: tuple[int, int], cells: int) -> Floats:

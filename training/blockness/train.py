@@ -45,9 +45,9 @@ ARCHES = Recipe("arches", nets.arch_net, nets.arch_losses, planes=9, crop=160, b
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--scenes", type=int, default=2400)
-    parser.add_argument("--hole-steps", type=int, default=2400)
-    parser.add_argument("--arch-steps", type=int, default=9000)
+    parser.add_argument("--scenes", type=int, default=3400)
+    parser.add_argument("--hole-steps", type=int, default=2000)
+    parser.add_argument("--arch-steps", type=int, default=10000)
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--cache", type=Path, default=Path(".cache/blockness"))
     parser.add_argument("--out", type=Path, default=MODELS)
@@ -97,7 +97,7 @@ def train(
         inputs, labels = _batch(recipe, examples, np.random.default_rng([seed, step]))
         losses = recipe.losses(net(inputs), labels)
         net.zero_grad()
-        sum(losses.values()).backward()
+        torch.stack(list(losses.values())).sum().backward()
         torch.nn.utils.clip_grad_norm_(net.parameters(), 5)
         # Warm up, hold, then fall to nothing over the last half.
         pace = min(step / 50, 1, 2 * (steps + 1 - step) / steps)
@@ -112,7 +112,7 @@ def train(
             print(f"{time.strftime('%X')} {recipe.name} {step}/{steps} {shown}", flush=True)
 
 
-class Muon(torch.optim.Optimizer):  # type: ignore[misc]
+class Muon(torch.optim.Optimizer):
     """Momentum, orthogonalised before each step. torch's own Muon takes no convolution kernels."""
 
     def __init__(self, kernels: list[Any], lr: float) -> None:
@@ -132,7 +132,8 @@ class Muon(torch.optim.Optimizer):  # type: ignore[misc]
 
 
 def _optimisers(net: Any) -> list[Any]:
-    kernels, others = [], []
+    kernels: list[Any] = []
+    others: list[Any] = []
     for name, weights in net.named_parameters():
         (kernels if weights.ndim == 4 and not name.startswith("out") else others).append(weights)
     return [Muon(kernels, lr=0.015), torch.optim.AdamW(others, lr=0.004, weight_decay=0)]

@@ -12,7 +12,7 @@ import numpy as np
 from vision.arrays import Floats
 
 # Focal lengths in picture diagonals, from an ultra-wide lens to a zoomed phone.
-FOCAL_LENGTHS = np.geomspace(0.35, 4.0, 160)
+FOCAL_LENGTHS = np.geomspace(0.35, 4.0, 400)
 USUAL_FOCAL_LENGTH = 0.75
 # Seen from straight above, the holes say nothing of the lens. This weak pull to the usual one
 # then decides; a tilt of a few degrees outweighs it.
@@ -35,7 +35,7 @@ class Camera:
     def behind(self, points: Floats) -> Floats:
         """The places on the surface (..., 2) that `points` (..., 3) hide from the eye."""
         magnification = self.eye[2] / (self.eye[2] - points[..., 2:])
-        return self.eye[:2] + (points[..., :2] - self.eye[:2]) * magnification
+        return np.asarray(self.eye[:2] + (points[..., :2] - self.eye[:2]) * magnification)
 
     def project(self, points: Floats) -> Floats:
         """The pixels (..., 2) at which `points` (..., 3) appear."""

@@ -1,0 +1,68 @@
+"""Which feet carry each monster's head and tail."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.blockness import Hole
+from vision.arrays import Floats
+from vision.blockness import plan
+from vision.blockness.chains import chain_ends
+from vision.blockness.evidence import Samples
+from vision.blockness.plan import Mark, Part
+from vision.blockness.proposals import nearest_samples
+from vision.blockness.shape import Spans
+
+# Where a head or a tail may be, from the shoulder that carries it.
+BODY = np.mgrid[-0.3:0.31:3j, -0.3:0.31:3j, 0.2:1.2:5j].reshape(3, -1).T
+# A figure in plain view scores about 1.
+MIN_SIGN = 0.12
+CHAIN_BONUS = 0.5  # for a head and a tail at the two ends of one unbroken monster
+SURE_MARGIN = 0.25
+
+
+@dataclass(frozen=True)
+class Figures:
+    head: Hole | None
+    tail: Hole | None
+    certain: bool
+
+
+def find_figures(spans: Spans, colour: int, views: tuple[Samples, ...]) -> Figures:
+    """`spans` are the arches of one colour."""
+    arches = [spans.holes(n) for n in range(len(spans))]
+    feet = [hole for arch in arches for hole in arch]
+    shoulders = spans.ends(on_top=True).reshape(-1, 3)
+    heads, tails = np.mean([_signs(shoulders, colour, each) for each in views], axis=0)
+    # The net knows a figure from an arch better than it knows a head from a tail.
+    heads, tails = heads + 0.3 * tails, tails + 0.3 * heads
+    merit = heads[:, None] + tails
+    chains = set(chain_ends(arches))
+    for first, last in chains:
+        merit[feet.index(first), feet.index(last)] += CHAIN_BONUS
+    np.fill_diagonal(merit, -np.inf)
+    head, tail = divmod(int(merit.argmax()), len(feet))
+    margin = merit.max() - np.delete(merit, head, axis=0).max()
+    has_head, has_tail = heads[head] > MIN_SIGN, tails[tail] > MIN_SIGN
+    if (feet[head], feet[tail]) in chains and (has_head or has_tail):
+        return Figures(feet[head], feet[tail], bool(margin > SURE_MARGIN and has_head and has_tail))
+    # Off a chain's ends a figure means a foul or a misreading, and must be plain to be believed.
+    is_plain = min(heads[head], tails[tail]) > 4 * MIN_SIGN and margin > SURE_MARGIN
+    return Figures(
+        feet[head] if has_head else None, feet[tail] if has_tail else None, bool(is_plain)
+    )
+
+
+def _signs(shoulders: Floats, colour: int, samples: Samples) -> Floats:
+    """How much each shoulder seems to carry a head, and a tail: (2, n)."""
+    x, y, z = (shoulders[:, None] + BODY).transpose(2, 0, 1)
+    pixels = nearest_samples(samples, x, y, z)
+    above = (z - samples.maps[plan.HEIGHT][pixels]) * samples.sharpness[pixels]
+    weight = np.where(samples.colours[pixels] == colour, 1, 0.15) / (1 + 0.15 * above**2)
+    return np.array(
+        [
+            (samples.maps[part][pixels] * weight).mean(axis=1) / fill
+            + 0.7 * samples.view.mark(mark, shoulders)
+            for part, mark, fill in ((Part.HEAD, Mark.HEAD, 0.9), (Part.TAIL, Mark.TAIL, 0.6))
+        ]
+    )

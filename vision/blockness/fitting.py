@@ -1,0 +1,139 @@
+"""Measuring what the search holds fixed: the pieces' shape, each arch's height, and the levels."""
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+
+from vision.arrays import Floats, Ints, Mask
+from vision.blockness.evidence import Evidence
+from vision.blockness.search import NOTHING, SCORE_UNIT, Search
+from vision.blockness.shape import BOXY, ROUND, Spans, Style
+
+HEIGHT_TRIALS = np.array([-0.9, -0.6, -0.36, -0.2, -0.09, 0, 0.09, 0.2, 0.36, 0.6, 0.9])
+# Neighbouring samples err together, so this much score is one unit of log-likelihood.
+SCORE_PER_NAT = 6.0
+MIN_HEIGHT_ERROR = 0.07  # pitches
+WELL_MEASURED = 0.2
+MIN_LEVEL_GAP = 0.27
+LEVEL_COST = 7.0  # in squared errors: what a new level must explain
+LOWEST_TOP, HIGHEST_TOP = 0.55, 5.6
+
+
+@dataclass(frozen=True, eq=False)
+class Arches:
+    """Spans with a colour each."""
+
+    spans: Spans
+    colours: Ints
+
+    def choices(self) -> list[tuple[int, int]]:
+        return list(enumerate(self.colours.tolist()))
+
+
+def picture_worth(evidence: Evidence, arches: Arches, style: Style) -> float:
+    scored = evidence.score(arches.spans, style)
+    is_wrong = evidence.colours[scored.pixels] != arches.colours[scored.owners]
+    scores = scored.scores + evidence.colour_costs[scored.pixels] * is_wrong
+    front = np.zeros(len(evidence.plastic), np.float32)
+    np.maximum.at(front, scored.pixels, scored.heights)
+    return float(scores[scored.heights == front[scored.pixels]].sum())
+
+
+def fit_style(evidence: Evidence, arches: Arches, style: Style) -> tuple[Arches, Style]:
+    """One sweep of coordinate descent. The centre lines stay where they are as the bars thicken."""
+    centres = arches.spans.tops - style.thickness / 2
+    worths: dict[Style, float] = {}
+
+    def restyled(trial: Style) -> Arches:
+        return Arches(Spans(arches.spans.feet, centres + trial.thickness / 2), arches.colours)
+
+    def worth(trial: Style) -> float:
+        if trial not in worths:
+            worths[trial] = picture_worth(evidence, restyled(trial), trial)
+        return worths[trial]
+
+    for fields, ratio, low, high in (
+        (("thickness", "width"), 1.15, 0.2, 0.9),
+        (("bend_run", "bend_rise"), 1.45, 0.1, 9),
+        (("width",), 1.15, 0.2, 0.9),
+        (("thickness",), 1.15, 0.2, 0.9),
+        (("bend_rise",) if style.bend_run > 1 else (), 1.45, 0.1, 9),
+    ):
+        for factor in (ratio, 1 / ratio):
+            start = style
+            while True:
+                sizes = {name: round(getattr(style, name) * factor, 3) for name in fields}
+                trial = replace(style, **sizes)
+                if not all(low < size < high for size in sizes.values()) or worth(trial) <= worth(
+                    style
+                ):
+                    break
+                style = trial
+            if style != start:
+                break
+    other = BOXY if style.section == ROUND else ROUND
+    scale = 0.9 if other == BOXY else 1.1
+    trial = replace(
+        style, section=other, thickness=style.thickness * scale, width=style.width * scale
+    )
+    style = max(style, trial, key=worth)
+    return restyled(style), style
+
+
+def measure_heights(evidence: Evidence, arches: Arches, style: Style) -> tuple[Floats, Floats]:
+    """Each arch's top and its standard error, with the others standing as they are."""
+    tops = (arches.spans.tops[:, None] + HEIGHT_TRIALS).clip(style.thickness + 0.05, None)
+    search = Search(evidence, evidence.score(arches.spans.at_heights(tops), style))
+    trials, unchanged = len(HEIGHT_TRIALS), len(HEIGHT_TRIALS) // 2
+    owners, first, second = search.layers(
+        [(n * trials + unchanged, c) for n, c in arches.choices()]
+    )
+    worths = search.pool.marks.reshape(tops.shape).copy()
+    for number, colour in arches.choices():
+        for trial in range(trials):
+            pixels, packed = search.drawn((number * trials + trial, colour))
+            others = np.where(owners[pixels] == number, second[pixels], first[pixels])
+            change = (packed & (2 * NOTHING - 1)) - (others & (2 * NOTHING - 1))
+            worths[number, trial] += change[packed > others].sum() * SCORE_UNIT
+    chances = np.exp((worths - worths.max(axis=1, keepdims=True)) / SCORE_PER_NAT)
+    chances *= np.gradient(HEIGHT_TRIALS)
+    chances /= chances.sum(axis=1, keepdims=True)
+    means = (chances * tops).sum(axis=1)
+    spreads = np.sqrt((chances * (tops - means[:, None]) ** 2).sum(axis=1))
+    return means, np.hypot(spreads, MIN_HEIGHT_ERROR)
+
+
+def well_measured(errors: Floats) -> Mask:
+    """The arches that may found a level: at least the better half."""
+    return np.asarray(errors <= max(WELL_MEASURED, float(np.median(errors))))
+
+
+def find_levels(tops: Floats, errors: Floats) -> Floats:
+    """The fewest heights that account for the measured ones (optimal clustering on a line)."""
+    order = np.argsort(tops)
+    tops, weights = tops[order], errors[order] ** -2.0
+    best: list[tuple[float, list[float]]] = [(0.0, [])]
+    for stop in range(1, len(tops) + 1):
+        options = []
+        for start, (cost, levels) in enumerate(best):
+            own, weight = tops[start:stop], weights[start:stop]
+            level = float(own @ weight / weight.sum())
+            if not levels or level - levels[-1] > MIN_LEVEL_GAP:
+                misfit = float((own - level) ** 2 @ weight)
+                options.append((cost + misfit + LEVEL_COST, [*levels, level]))
+        best.append(min(options))
+    return np.array(best[-1][1])
+
+
+def unseen_levels(levels: Floats, style: Style) -> Floats:
+    """Heights between and beyond the levels, at which an arch may yet be found."""
+    step = max(style.thickness, float(np.diff(levels).min()) if len(levels) > 1 else 0)
+    step = min(step, 0.7)
+    between = [
+        np.linspace(low, high, round((high - low) / step) + 1)[1:-1]
+        for low, high in pairwise(levels)
+    ]
+    below = np.arange(levels[0] - step, max(LOWEST_TOP, style.thickness + 0.15), -step)
+    above = np.arange(levels[-1] + step, HIGHEST_TOP, step)[:2]
+    return np.concatenate([below, *between, above])

@@ -1,0 +1,143 @@
+"""Finding the lake: holes in the photo, the lattice through them, and from that the camera."""
+
+from itertools import product
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from engine.errors import NoBoardError
+from vision.arrays import Bgr, Floats
+from vision.blockness.camera import Camera, camera_from_homography, transform
+from vision.blockness.plan import colour_planes
+from vision.lattice_search import find_peaks
+from vision.net import run_net
+
+HOLE_NET = Path(__file__).with_name("holes.onnx")
+# The hole net knows pitches of about 9 to 35 pixels. The second size is for a lake far away.
+SEARCH_SIDES = (576, 1000)
+HOLE_NET_STRIDE = 8
+MIN_HOLE_CHANCE = 0.25
+MAX_POINTS = 600
+MIN_HOLES = 20
+SEEDS_TRIED = 10
+MAX_RESIDUAL = 0.17  # pitches; a point further than this from the lattice is something else
+GROWTH_RADII = (1.5, 2.5, 3.5, 5, 7, 10, 14, 24, 24)
+MAX_SKEW = 0.08  # of the lattice's two steps; a lattice of triangles has 0.55
+MAX_TILT_DEGREES = 72
+MIN_BLUE_SHARE = 0.4
+
+NO_LAKE = "No Block Ness lake was found. Show the whole lake, from above and a little to one side."
+
+
+def locate_lake(bgr: Bgr) -> tuple[Camera, Floats]:
+    """The camera, with columns running to the photo's right, and the holes seen, as (x, y)."""
+    height, width = bgr.shape[:2]
+    for side in SEARCH_SIDES:
+        points = _find_holes(bgr, side)
+        if len(points) < MIN_HOLES // 4:
+            break
+        found = _fit_lattice(points)
+        if found is None:
+            continue
+        camera, skew = _square_up(*found, width, height)
+        holes = np.rint(transform(np.linalg.inv(camera.homography), found[1]))
+        if skew < MAX_SKEW and _blue_share(bgr, camera, holes) > MIN_BLUE_SHARE:
+            return camera, holes
+    raise NoBoardError(NO_LAKE)
+
+
+def peaks(heat: Floats, least: float) -> Floats:
+    """The bumps of a half-resolution map, strongest first, as (x, y) at full resolution."""
+    places, strengths = find_peaks(heat, least)
+    return np.asarray(places[np.argsort(-strengths)[:MAX_POINTS]] * 2 + 0.5)
+
+
+def _find_holes(bgr: Bgr, long_side: int) -> Floats:
+    full = np.array(bgr.shape[1::-1])
+    size = np.maximum(np.rint(full * long_side / full.max() / HOLE_NET_STRIDE), 1) * HOLE_NET_STRIDE
+    small = cv2.resize(bgr, size.astype(int).tolist(), interpolation=cv2.INTER_AREA)
+    logits = run_net(HOLE_NET, np.ascontiguousarray(colour_planes(small)[None]))[0, 0]
+    heat = 1 / (1 + np.exp(-logits.clip(-30, 30)))
+    return np.asarray((peaks(heat, MIN_HOLE_CHANCE) + 0.5) * full / size - 0.5)
+
+
+def _fit_lattice(points: Floats) -> tuple[Floats, Floats] | None:
+    """The homography, from any basis of the lattice, that takes in most points; and those."""
+    if len(points) < MIN_HOLES:
+        return None
+    best = None
+    for seed in _seeds(points)[:SEEDS_TRIED]:
+        grown = _grow(seed, points)
+        if grown and len(grown[1]) >= MIN_HOLES and (best is None or len(grown[1]) > len(best[1])):
+            best = grown
+            if len(grown[1]) > 0.9 * len(points):
+                break
+    return best
+
+
+def _seeds(points: Floats) -> Floats:
+    """The affine lattice through each point's nearest neighbours, the best borne out first."""
+    places = points @ (1, 1j)
+    near = np.take_along_axis(
+        places - places[:, None], np.argsort(abs(places - places[:, None]))[:, 1:15], axis=1
+    )
+    first = near[:, 0] + 1e-6
+    is_askew = abs(np.sin(np.angle(near / first[:, None]))) > 0.5
+    second = near[np.arange(len(near)), is_askew.argmax(axis=1)]
+    steps = np.column_stack([first, second, places])[is_askew.any(axis=1)]
+    near = near[is_askew.any(axis=1)]
+    seeds = np.stack([steps.real, steps.imag, np.broadcast_to((0, 0, 1), steps.shape)], axis=1)
+    cells = np.linalg.solve(seeds[:, :2, :2], np.stack([near.real, near.imag], axis=1))
+    support = (abs(cells - np.rint(cells)).max(axis=1) < MAX_RESIDUAL).sum(axis=1)
+    return np.asarray(seeds[np.argsort(-support, kind="stable")])
+
+
+def _grow(homography: Floats, points: Floats) -> tuple[Floats, Floats] | None:
+    for radius in GROWTH_RADII:
+        cells = transform(np.linalg.inv(homography), points)
+        whole = np.rint(cells)
+        kept = (np.hypot(*(cells - whole).T) < MAX_RESIDUAL) & (abs(whole).max(axis=1) < radius)
+        if kept.sum() >= 10:
+            homography = cv2.findHomography(whole[kept], points[kept])[0]
+        elif kept.sum() >= 4:
+            affine = np.linalg.lstsq(np.insert(whole[kept], 2, 1, axis=1), points[kept])[0]
+            homography = np.vstack([affine.T, (0, 0, 1)])
+        if homography is None or not np.linalg.cond(homography) < 1e9:
+            return None
+    return homography, points[kept]
+
+
+def _square_up(homography: Floats, points: Floats, width: int, height: int) -> tuple[Camera, float]:
+    """Seen from low down a diagonal can be the shortest step: find the basis that is square."""
+    middle = np.rint(transform(np.linalg.inv(homography), points).mean(axis=0))
+    homography = homography @ np.array([[1, 0, middle[0]], [0, 1, middle[1]], [0, 0, 1]])
+    options = []
+    for a, b, c, d in product((-1, 0, 1), repeat=4):
+        if abs(a * d - b * c) != 1:
+            continue
+        rebased = homography @ np.array([[a, b, 0], [c, d, 0], [0, 0, 1]])
+        origin, across, down = transform(rebased, np.array([(0, 0), (1, 0), (0, 1.0)])) @ (1, 1j)
+        across, down = across - origin, down - origin
+        is_rightmost = across.real / abs(across) >= abs(down.real) / abs(down)
+        if is_rightmost and (down / across).imag > 0:
+            camera, skew = camera_from_homography(rebased, width, height)
+            if camera.tilt_degrees(np.zeros(2)) < MAX_TILT_DEGREES:
+                options.append((camera, skew))
+    if not options:
+        raise NoBoardError(NO_LAKE)
+    return min(options, key=lambda option: option[1])
+
+
+def water_colours(bgr: Bgr, camera: Camera, holes: Floats) -> Floats:
+    """The BGR of the print between each of `holes` (n, 2) and its diagonal neighbours."""
+    around = holes[:, None] + 0.42 * np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)])
+    x, y = np.rint(transform(camera.homography, around)).astype(int).T
+    samples = bgr[y.clip(0, bgr.shape[0] - 1), x.clip(0, bgr.shape[1] - 1)]
+    return np.asarray(np.median(samples, axis=0))
+
+
+def _blue_share(bgr: Bgr, camera: Camera, holes: Floats) -> float:
+    blue, green, red = water_colours(bgr, camera, holes).T
+    # Lenient, because a warm lamp turns pale blue nearly grey.
+    return float(np.mean((blue > 1.04 * red) & (blue > 0.75 * green)))

@@ -1,0 +1,112 @@
+"""From views to arches: a first sketch of each view, then one careful search over all of them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from vision.arrays import Floats
+from vision.blockness import fitting, proposals
+from vision.blockness.evidence import Evidence, sample_view
+from vision.blockness.fitting import Arches
+from vision.blockness.palette import find_paints
+from vision.blockness.search import Scene, Search
+from vision.blockness.shape import NO_SPANS, Spans, Style
+from vision.blockness.view import LakeView
+
+# Square, semicircular and elliptic arches: where the fitting of a set's shape may start.
+STARTING_STYLES = (Style(), Style(bend_run=1.8, bend_rise=1.8), Style(bend_run=5, bend_rise=4))
+SKETCH_POOL = 250
+STYLE_POOL = 50
+FULL_POOL = 1200
+UNSEEN_LEVEL_COST = 14.0
+
+
+@dataclass(frozen=True, eq=False)
+class Sketch:
+    """The plainly visible arches of one view, at free heights."""
+
+    evidence: Evidence
+    paints: Floats
+    arches: Arches
+    style: Style
+
+    @property
+    def view(self) -> LakeView:
+        return self.evidence.samples[0].view
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """The best scene. `tops` and `errors` are the measured heights of `sorted(scene)`."""
+
+    search: Search
+    scene: Scene
+    style: Style
+    tops: Floats
+    errors: Floats
+
+
+def arches_of(search: Search, scene: Scene) -> Arches:
+    chosen = np.array(sorted(scene), int).reshape(-1, 2)
+    return Arches(search.pool.spans[chosen[:, 0]], chosen[:, 1])
+
+
+def sketch(view: LakeView) -> Sketch:
+    paints = find_paints(view)
+    evidence = Evidence([sample_view(view, paints)], max(1, len(paints)))
+    pairs = proposals.open_pairs(evidence.samples) if len(paints) else NO_SPANS
+    spans, _ = proposals.clearest(pairs, Style(), evidence.samples, SKETCH_POOL)
+    feet = np.unique(spans.feet[:STYLE_POOL], axis=0)
+    likely = Spans(feet, np.zeros(len(feet)))
+    style = max(STARTING_STYLES, key=lambda each: _promise(evidence, likely, each))
+    if style != Style():
+        spans, _ = proposals.clearest(pairs, style, evidence.samples, SKETCH_POOL)
+    search = Search(evidence, evidence.score(spans, style))
+    arches = arches_of(search, search.best(rounds=3))
+    if len(arches.spans):
+        arches, style = fitting.fit_style(evidence, arches, style)
+    return Sketch(evidence, paints, arches, style)
+
+
+def thinned(evidence: Evidence, arches: Arches, style: Style) -> Arches:
+    """The best of `arches` that can stand together."""
+    search = Search(evidence, evidence.score(arches.spans, style))
+    return arches_of(search, search.best(rounds=3))
+
+
+def _promise(evidence: Evidence, pairs: Spans, style: Style) -> float:
+    """How much of the picture a few arches of this style explain."""
+    spans, _ = proposals.clearest(pairs, style, evidence.samples, STYLE_POOL)
+    search = Search(evidence, evidence.score(spans, style))
+    return search.worth(search.best(rounds=1))
+
+
+def rebuild(evidence: Evidence, start: Arches, style: Style, levels: Floats | None) -> Model:
+    """Search every arch that the views allow, on the `levels` given or else on those seen."""
+    if not len(start.spans):
+        nothing = Search(evidence, evidence.score(NO_SPANS, style))
+        return Model(nothing, frozenset(), style, np.zeros(0), np.zeros(0))
+    tops, errors = fitting.measure_heights(evidence, start, style)
+    spare: Floats = np.zeros(0)
+    if levels is None:
+        sure = fitting.well_measured(errors)
+        levels = fitting.find_levels(tops[sure], errors[sure])
+        spare = fitting.unseen_levels(levels, style)
+    heights = np.append(levels, spare)
+    snapped = Spans(start.spans.feet, heights[abs(tops[:, None] - heights).argmin(axis=1)])
+    pairs = proposals.open_pairs(evidence.samples)
+    found = snapped + proposals.possible(pairs, heights, style, evidence.samples, FULL_POOL)
+    rows = np.column_stack([found.feet.reshape(-1, 4), found.tops])
+    _, firsts, numbers = np.unique(rows, axis=0, return_index=True, return_inverse=True)
+    pool = found[firsts]
+    search = Search(
+        evidence, evidence.score(pool, style), -UNSEEN_LEVEL_COST * np.isin(pool.tops, spare)
+    )
+    seeds = [(int(numbers[n]), colour) for n, colour in start.choices()]
+    scene: Scene = frozenset()
+    for seed in seeds:
+        scene = search.changed(scene, [seed])
+    scene = search.best(scene)
+    return Model(
+        search, scene, style, *fitting.measure_heights(evidence, arches_of(search, scene), style)
+    )

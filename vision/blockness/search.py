@@ -1,0 +1,245 @@
+"""Analysis by synthesis: the set of arches whose picture, nearest in front, best fits the views."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import compress
+
+import numpy as np
+
+from vision.arrays import Floats, Ints, Mask
+from vision.blockness.chains import Link, best_links
+from vision.blockness.evidence import Evidence, Scored
+from vision.blockness.plan import Mark
+
+# The prior, in the units of the evidence, where an arch in plain view earns about 300.
+ARCH_COST = 14.0
+BREAK_COST = 26.0  # for each piece of a monster past the first
+EXTRA_SEGMENT_COST = 30.0
+SEGMENTS_PER_COLOUR = 10
+END_MARK = 0.3  # a shoulder marked this clearly carries a head or a tail
+CLEARANCE = 0.22  # pitches; two bars that cross differ in height by more
+
+MAX_ROUNDS = 14
+MOVES_TRIED = 90
+PAIRS_TRIED = 50
+# A sample's depth and score share one integer, so that one maximum finds the front surface.
+SCORE_BITS, SCORE_UNIT = 12, 1 / 128
+NOTHING = 1 << (SCORE_BITS - 1)
+
+Choice = tuple[int, int]  # (span, colour)
+Scene = frozenset[Choice]
+
+
+@dataclass(frozen=True, eq=False)
+class Outlook:
+    """Estimates of what each change to a scene would bring, for every span of the pool at once."""
+
+    chosen: list[Choice]
+    gains: Floats  # (span, colour): of adding it
+    freed: Floats  # (span, arch, colour): what it gains besides if that arch goes
+    losses: Floats  # (arch,): of taking it away
+    clashes: Mask  # (span, arch)
+
+
+class Search:
+    """Local search over a pool of spans. Moves are found by estimate and taken by exact worth."""
+
+    def __init__(self, evidence: Evidence, pool: Scored, bias: Floats | float = 0.0) -> None:
+        self.evidence, self.pool = evidence, pool
+        self.own = pool.marks + bias - ARCH_COST
+        self._colours = evidence.colours[pool.pixels]
+        self._colour_costs = evidence.colour_costs[pool.pixels]
+        shoulders = pool.spans.ends(on_top=True)
+        marks = [
+            each.view.mark(Mark.HEAD, shoulders) + each.view.mark(Mark.TAIL, shoulders)
+            for each in evidence.samples
+        ]
+        self._feet = [pool.spans.holes(span) for span in range(len(pool.spans))]
+        carries_end = (np.mean(marks, axis=0) > END_MARK).tolist()
+        self._ends = [list(compress(*each)) for each in zip(self._feet, carries_end, strict=True)]
+        self._drawn: dict[Choice, tuple[Ints, Ints]] = {}
+        self._clashes: dict[int, list[bool]] = {}
+        self._worths: dict[Scene, float] = {}
+        self._monsters: dict[tuple[int, ...], tuple[float, tuple[Link, ...]]] = {}
+
+    def best(self, scene: Scene = frozenset(), rounds: int = MAX_ROUNDS) -> Scene:
+        for _ in range(rounds if len(self.pool.spans) else 0):
+            outlook = self.outlook(scene)
+            better = self._improved(scene, self.single_moves(outlook, MOVES_TRIED))
+            if better == scene:
+                better = self._improved(scene, self.double_moves(outlook, PAIRS_TRIED))
+            if better == scene:
+                break
+            scene = better
+        return scene
+
+    def worth(self, scene: Scene) -> float:
+        if scene not in self._worths:
+            monsters = (self._monster(scene, colour)[0] for colour in {c for _, c in scene})
+            own = sum(self.own[span] for span, _ in scene)
+            self._worths[scene] = self.picture_worth(scene) + own - sum(monsters)
+        return self._worths[scene]
+
+    def picture_worth(self, scene: Iterable[Choice]) -> float:
+        front = np.full(len(self.evidence.plastic), NOTHING, np.int32)
+        drawn = [self.drawn(choice) for choice in scene]
+        if drawn:
+            np.maximum.at(front, *(np.concatenate(each) for each in zip(*drawn, strict=True)))
+        return (int((front & (2 * NOTHING - 1)).sum()) - NOTHING * len(front)) * SCORE_UNIT
+
+    def drawn(self, choice: Choice) -> tuple[Ints, Ints]:
+        """The samples that the arch covers, and its packed depth and score at each."""
+        if choice not in self._drawn:
+            span, colour = choice
+            own = slice(self.pool.starts[span], self.pool.starts[span + 1])
+            scores = self.pool.scores[own] + self._colour_costs[own] * (
+                self._colours[own] != colour
+            )
+            depths = (self.pool.heights[own] * 256).astype(np.int32) + 1
+            packed = (depths << SCORE_BITS) + (scores / SCORE_UNIT + NOTHING + 0.5).astype(np.int32)
+            self._drawn[choice] = self.pool.pixels[own], packed
+        return self._drawn[choice]
+
+    def layers(self, chosen: list[Choice]) -> tuple[Ints, Ints, Ints]:
+        """At each sample: which of `chosen` is in front (or -1), and the first two surfaces."""
+        size = len(self.evidence.plastic)
+        owners = np.full(size, -1)
+        first, second = np.full(size, NOTHING, np.int32), np.full(size, NOTHING, np.int32)
+        for number, choice in enumerate(chosen):
+            pixels, packed = self.drawn(choice)
+            before = first[pixels]
+            owners[pixels[packed > before]] = number
+            first[pixels] = np.maximum(before, packed)
+            second[pixels] = np.maximum(second[pixels], np.minimum(before, packed))
+        return owners, first, second
+
+    def changed(self, scene: Scene, added: list[Choice], removed: Iterable[Choice] = ()) -> Scene:
+        """The scene with `added` in, and out of it both `removed` and whatever is in their way."""
+        new = [span for span, _ in added]
+        kept = scene.difference(removed)
+        for span in new:
+            kept = frozenset(each for each in kept if not self._blocks(each[0])[span])
+        return kept.union(added)
+
+    def outlook(self, scene: Scene) -> Outlook:
+        chosen, pool, paints = sorted(scene), self.pool, self.evidence.paint_count
+        owners, first, second = self.layers(chosen)
+        shape = (len(pool.spans), len(chosen) + 1, paints)
+        depths = (pool.heights * 256).astype(np.int32) + 1
+        cells = (pool.owners * shape[1] + (owners[pool.pixels] + 1)) * paints + self._colours
+        tables: list[Floats] = []
+        for surface in (first, second):
+            there = ((surface & (2 * NOTHING - 1)) - NOTHING).astype(np.float32) * SCORE_UNIT
+            in_front = depths > (surface >> SCORE_BITS)[pool.pixels]
+            plain, costs = (
+                np.bincount(cells, weights * in_front, int(np.prod(shape))).reshape(shape)
+                for weights in (pool.scores - there[pool.pixels], self._colour_costs)
+            )
+            tables.append(((plain + costs) @ np.ones(paints))[..., None] - costs)
+        gains = tables[0].sum(axis=1) + self.own[:, None]
+        freed = (tables[1] - tables[0])[:, 1:]
+        self._add_chain_hopes(scene, chosen, gains, freed)
+        losses = np.array([self.worth(scene) - self.worth(scene - {each}) for each in chosen])
+        clashes = pool.spans.clashes(pool.spans[[span for span, _ in chosen]], CLEARANCE)
+        return Outlook(chosen, gains, freed, losses, clashes)
+
+    def single_moves(
+        self, outlook: Outlook, most: int
+    ) -> Iterator[tuple[list[Choice], list[Choice]]]:
+        """(added, removed): the likeliest ways to bring in one arch or to drop one."""
+        for number in np.flatnonzero(outlook.losses < 0):
+            yield [], [outlook.chosen[number]]
+        estimates, removals = self.estimates(outlook)
+        for span, colour in _largest(estimates, most):
+            yield (
+                [(span, colour)],
+                [outlook.chosen[n] for n in np.flatnonzero(removals[span, :, colour])],
+            )
+
+    def double_moves(
+        self, outlook: Outlook, most: int
+    ) -> Iterator[tuple[list[Choice], list[Choice]]]:
+        """Moves that bring in a second arch, to fill what the first one's coming left bare."""
+        estimates, removals = self.estimates(outlook)
+        swaps = outlook.freed - outlook.losses[:, None]
+        swaps = np.where(removals, swaps, 0)
+        spans = self.pool.spans
+        # Ranked as if a good part of what is lost could be won back.
+        hopes = estimates + 0.5 * (removals * outlook.losses[:, None].clip(0)).sum(axis=1)
+        firsts = _largest(np.where(removals.any(axis=1), hopes, -np.inf), most)
+        blocked = spans.clashes(spans[[span for span, _ in firsts]], CLEARANCE)
+        for at, (span, colour) in enumerate(firsts):
+            gone = np.flatnonzero(removals[span, :, colour])
+            seconds = estimates + (outlook.freed[:, gone] - swaps[:, gone]).sum(axis=1)
+            seconds[blocked[:, at]] = -np.inf
+            for other, its_colour in _largest(seconds, 3):
+                removed = {*gone, *np.flatnonzero(removals[other, :, its_colour])}
+                yield [(span, colour), (other, its_colour)], [outlook.chosen[n] for n in removed]
+
+    def estimates(self, outlook: Outlook) -> tuple[Floats, Mask]:
+        """The gain (span, colour) of bringing each arch in, and which arches would go for it."""
+        swaps = outlook.freed - outlook.losses[:, None]
+        removals = outlook.clashes[..., None] | ((swaps > 0) & (outlook.freed > 0))
+        estimates = outlook.gains + (swaps * removals).sum(axis=1)
+        for span, colour in outlook.chosen:
+            estimates[span, colour] = -np.inf
+        return estimates, removals
+
+    def _blocks(self, span: int) -> list[bool]:
+        if span not in self._clashes:
+            spans = self.pool.spans
+            self._clashes[span] = spans[[span]].clashes(spans, CLEARANCE)[0].tolist()
+        return self._clashes[span]
+
+    def _improved(self, scene: Scene, moves: Iterable[tuple[list[Choice], list[Choice]]]) -> Scene:
+        for added, removed in moves:
+            trial = self.changed(scene, added, removed)
+            if self.worth(trial) > self.worth(scene) + 1e-6:
+                scene = trial
+        return scene
+
+    def _monster(self, scene: Scene, colour: int) -> tuple[float, tuple[Link, ...]]:
+        """What the rules hold against one colour's arches, and the joints between them."""
+        own = tuple(sorted(span for span, each in scene if each == colour))
+        if own not in self._monsters:
+            feet = tuple(self._feet[span] for span in own)
+            links = best_links(feet)
+            breaks = float(len(own) - 1 - len(links))
+            ends = frozenset(hole for span in own for hole in self._ends[span])
+            if ends:  # a chain that ends under the head and the tail is better still
+                ended = best_links(feet, ends)
+                breaks += 0.5 * (len(links) - len(ended))
+                links = ended
+            extra = max(0, len(own) - SEGMENTS_PER_COLOUR)
+            self._monsters[own] = BREAK_COST * breaks + EXTRA_SEGMENT_COST * extra, links
+        return self._monsters[own]
+
+    def _add_chain_hopes(
+        self, scene: Scene, chosen: list[Choice], gains: Floats, freed: Floats
+    ) -> None:
+        """Credit each span with the joints that it could make, now or once an arch has gone."""
+        feet = self.pool.spans.feet
+        for colour in {colour for _, colour in chosen}:
+            numbers = [n for n, (_, each) in enumerate(chosen) if each == colour]
+            theirs = feet[[chosen[n][0] for n in numbers]].reshape(-1, 2)
+            across, down = (abs(feet[:, :, None, axis] - theirs[:, axis]) for axis in (0, 1))
+            beside = across + down == 1
+            partner = dict(
+                each for link in self._monster(scene, colour)[1] for each in (link, link[::-1])
+            )
+            # A foot that is joined already might be spared by joining the others differently.
+            chances = np.array([0.3 if foot in partner else 1.0 for foot in range(len(theirs))])
+            now = (beside * chances).max(axis=2)
+            gains[:, colour] += BREAK_COST * (now.sum(axis=1) - 1)
+            for foot, other in partner.items():
+                released = np.maximum(beside[..., foot] - now, 0).max(axis=1)
+                freed[:, numbers[other // 2], colour] += BREAK_COST * released
+
+
+def _largest(values: Floats, most: int) -> list[Choice]:
+    flat = values.ravel()
+    top = np.argpartition(-flat, most)[:most] if len(flat) > most else np.arange(len(flat))
+    top = top[np.argsort(-flat[top])]
+    return [divmod(int(at), values.shape[1]) for at in top if np.isfinite(flat[at])]

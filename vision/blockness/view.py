@@ -1,0 +1,110 @@
+"""One photo as the arch net sees it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from engine.blockness import Hole
+from engine.errors import NoBoardError
+from vision.arrays import Floats
+from vision.blockness import plan as plans
+from vision.blockness.camera import Camera, camera_from_homography, transform
+from vision.blockness.locate import MAX_RESIDUAL, MIN_HOLES, NO_LAKE, locate_lake, peaks
+from vision.blockness.plan import Mark, Part, Plan
+from vision.net import run_net
+from vision.photo import Photo
+
+ARCH_NET = Path(__file__).with_name("arches.onnx")
+MIN_HOLE_CHANCE = 0.35
+# Arches can hide whole rows at the far side, so the plan reaches past the holes that were seen.
+HIDDEN_ROWS = 1
+
+
+@dataclass(frozen=True, eq=False)
+class LakeView:
+    """`camera` projects into `photo.bgr`. `maps` (OUTPUTS, h, w) are the net's, as probabilities,
+    with bars named for the lake's axes; `plan` projects into them at twice their resolution."""
+
+    photo: Photo
+    camera: Camera
+    plan: Plan
+    maps: Floats
+    holes: frozenset[Hole]  # seen empty
+
+    def sample(self, channel: int, points: Floats) -> Floats:
+        """One map's values where `points` (..., 3) of lake space appear."""
+        if points.size == 0:
+            return np.zeros(points.shape[:-1], np.float32)
+        at = (self.plan.camera.project(points.reshape(-1, 3)) - 0.5) / 2
+        # OpenCV takes at most 32767 points a row.
+        padded = np.resize(at.astype(np.float32), (len(at) // 1024 + 1, 1024, 2))
+        outside = float(channel == Part.BACKGROUND)
+        values = cv2.remap(self.maps[channel], padded, None, cv2.INTER_LINEAR, borderValue=outside)
+        return np.asarray(values.ravel()[: len(at)].reshape(points.shape[:-1]))
+
+    def mark(self, mark: Mark, points: Floats) -> Floats:
+        return self.sample(plans.MARKS.start + mark, points)
+
+    def renumbered(self, change: Floats) -> LakeView:
+        """The view with its holes numbered anew: `change` is a 3x3 quarter-turn and shift."""
+        maps = _swap_bars(self.maps) if change[0, 0] == 0 else self.maps
+        plan = Plan(self.plan.camera.renumbered(change), self.plan.size)
+        holes = as_holes(transform(change, as_points(self.holes)))
+        return LakeView(self.photo, self.camera.renumbered(change), plan, maps, holes)
+
+    def from_eye(self, eye: Floats) -> LakeView:
+        plan = Plan(replace(self.plan.camera, eye=eye), self.plan.size)
+        return replace(self, camera=replace(self.camera, eye=eye), plan=plan)
+
+
+def as_points(holes: frozenset[Hole] | list[Hole] | tuple[Hole, ...]) -> Floats:
+    return np.array([(column, row) for row, column in holes], float).reshape(-1, 2)
+
+
+def as_holes(points: Floats) -> frozenset[Hole]:
+    return frozenset((round(y), round(x)) for x, y in points.tolist())
+
+
+def view_lake(photo: Photo) -> LakeView:
+    """Raises NoBoardError, before the costly net is run, unless the photo shows a lake."""
+    camera, holes = locate_lake(photo.bgr)
+    plan = plans.plan_for(camera.eye, np.concatenate([holes - HIDDEN_ROWS, holes + HIDDEN_ROWS]))
+    planes = plans.net_input(plans.draw_plan(photo.bgr, camera, plan), plan.nadir())
+    maps = _probabilities(run_net(ARCH_NET, planes[None])[0])
+    return _refined(
+        LakeView(photo, camera, plan, _swap_bars(maps) if plan.swaps_axes else maps, frozenset())
+    )
+
+
+def _probabilities(maps: Floats) -> Floats:
+    parts = np.exp(maps[plans.PARTS] - maps[plans.PARTS].max(axis=0))
+    maps[plans.PARTS] = parts / parts.sum(axis=0)
+    for channels in (plans.MARKS, plans.RIM, plans.CORE):
+        maps[channels] = 1 / (1 + np.exp(-maps[channels].clip(-30, 30)))
+    return maps
+
+
+def _swap_bars(maps: Floats) -> Floats:
+    order = np.arange(len(maps))
+    order[[Part.BAR_ACROSS, Part.BAR_DOWN]] = Part.BAR_DOWN, Part.BAR_ACROSS
+    return maps[order]
+
+
+def _refined(view: LakeView) -> LakeView:
+    """The camera fitted again, to the holes of the plan: there are more, and better centred."""
+    in_plan = peaks(view.maps[plans.MARKS.start + Mark.HOLE], MIN_HOLE_CHANCE)
+    seen = transform(np.linalg.inv(view.plan.camera.homography), in_plan)
+    seen = seen[np.hypot(*(seen - np.rint(seen)).T) < MAX_RESIDUAL]
+    slip = cv2.findHomography(np.rint(seen), seen)[0] if len(seen) >= MIN_HOLES else None
+    if slip is None:
+        raise NoBoardError(NO_LAKE)
+    close = np.hypot(*(transform(slip, np.rint(seen)) - seen).T) < MAX_RESIDUAL / 2
+    if close.sum() >= MIN_HOLES:  # a hole that is half covered seems to be off its place
+        slip = cv2.findHomography(np.rint(seen[close]), seen[close])[0]
+    camera, _ = camera_from_homography(view.camera.homography @ slip, *view.photo.bgr.shape[1::-1])
+    plan = Plan(Camera(view.plan.camera.homography @ slip, camera.eye), view.plan.size)
+    return LakeView(view.photo, camera, plan, view.maps, as_holes(seen))
