@@ -16,14 +16,16 @@ import numpy as np
 from benchmarks.physical import studio
 from benchmarks.physical.blockness_monsters import place_of
 from benchmarks.physical.blockness_scene import Table, lay_table
-from engine.blockness import default_kit, kit_to_dict, position_after
+from engine.blockness import Arch, Kit, Position, default_kit, kit_to_dict, position_after
 from engine.blockness.formats import position_to_dict
+from engine.blockness.position import neighbours
 from training.blockness_kits import random_game, random_kit
 
 FOLDER = Path(".cache/blockness-physical")
-GAMES = 50
+GAMES, KITS = 50, 2
 FIRST_SEED = 7_000_000_000  # far from the seeds that training uses
 TILT_DEGREES = (15.0, 55.0)
+KIT_TILT_DEGREES = ((5.0, 20.0), (30.0, 45.0))  # of the empty lake, and of the segments
 DEFAULT_KIT_EVERY = 4
 
 
@@ -59,14 +61,52 @@ def render_game(number: int, folder: Path) -> None:
     truth.write_text(json.dumps({"game": "blockness", **facts}))
 
 
+def stand_apart(rng: Random, kit: Kit, colour: str) -> Position:
+    """One colour's segments stood in the lake for calibration, with room round each if possible."""
+    arches: list[Arch] = []
+    for piece in sorted(kit.sets[colour].pieces, key=lambda piece: -piece.length):
+        taken = set(Position(tuple(arches)).skyline)
+        beside = {near for hole in taken for near in neighbours(hole)}
+        places = [
+            Arch(colour, ((row, column), (row, column + piece.length)), piece.height)
+            for row, column in sorted(kit.holes)
+            if (row, column + piece.length) in kit.holes
+        ]
+        free = [arch for arch in places if taken.isdisjoint(arch.footprint)]
+        rng.shuffle(free)
+        arches.append(min(free, key=lambda arch: len(beside.intersection(arch.footprint))))
+    return Position(tuple(arches))
+
+
+def render_kit(number: int, folder: Path) -> None:
+    """The photos that the kit page asks for: the empty lake, then each colour."""
+    truth = folder / f"kit-{number}.json"
+    if truth.exists():
+        return
+    rng = Random(FIRST_SEED - 1 - number)
+    kit, seed = random_kit(rng), rng.getrandbits(32)
+    shots = {"lake": Position()} | {c: stand_apart(rng, kit, c) for c in kit.colours}
+    for name, position in shots.items():
+        table = lay_table(seed, kit, position)
+        tilt = rng.uniform(*KIT_TILT_DEGREES[bool(position.arches)])
+        camera = table.camera(rng, tilt, 90 * rng.randrange(4) + rng.uniform(25, 65))
+        cv2.imwrite(
+            str(folder / f"{truth.stem}-{name}.jpg"), studio.photograph(table.scene, camera)
+        )
+    truth.write_text(json.dumps(kit_to_dict(kit)))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=GAMES)
+    parser.add_argument("--kits", type=int, default=KITS)
     parser.add_argument("--folder", type=Path, default=FOLDER)
     args = parser.parse_args()
     args.folder.mkdir(parents=True, exist_ok=True)
     for number in range(args.games):
         render_game(number, args.folder)
+    for number in range(args.kits):
+        render_kit(number, args.folder)
 
 
 if __name__ == "__main__":

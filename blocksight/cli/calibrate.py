@@ -6,10 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from blocksight.cli import flags
-from blocksight.cli.outcome import Status, print_json
+from blocksight.cli.outcome import Status, print_json, warn
 from blocksight.games import Options, game_of
 from blocksight.games.files import load_positions
 from calibration.colours import learn_colours
+from calibration.kit import learn_kit
 from calibration.lens import learn_lens
 from calibration.profile import Profile
 from calibration.shelf import Shelf
@@ -42,6 +43,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     lens = action("lens", "learn how a wide-angle camera bends straight lines", _lens)
     lens.add_argument("photos", metavar="PHOTO", nargs="+", help="a board that fills the picture")
+    kit = action("kit", "learn a Block Ness set's lake and segments", _kit)
+    kit.add_argument("lake", metavar="LAKE", help="a photo of the empty lake")
+    kit.add_argument(
+        "photos", metavar="PHOTO", nargs="+", help="each colour's segments, stood apart in the lake"
+    )
     action("list", "name the saved profiles", _list)
     action("delete", "delete a profile", _delete)
 
@@ -62,6 +68,16 @@ def _colours(args: Namespace, shelf: Shelf) -> None:
 def _lens(args: Namespace, shelf: Shelf) -> None:
     profile = shelf.load_or_start(args.name)
     _save(args, shelf, replace(profile, lens=learn_lens([*map(_photo, args.photos)], profile)))
+
+
+def _kit(args: Namespace, shelf: Shelf) -> None:
+    profile = shelf.load_or_start(args.name)
+    kit, warnings = learn_kit(
+        args.name, (args.lake, _photo(args.lake)), ((file, _photo(file)) for file in args.photos)
+    )
+    for warning in warnings:
+        warn(args.lake, warning)
+    _save(args, shelf, replace(profile, kit=kit))
 
 
 def _list(args: Namespace, shelf: Shelf) -> None:

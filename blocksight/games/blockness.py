@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from blocksight.answer import Advice, Answer
+from blocksight.answer import Answer
 from blocksight.games.blockness_look import read_look
 from blocksight.games.blockness_text import describe, move_text
 from blocksight.games.fields import read_advice, read_corners
@@ -15,12 +15,6 @@ from engine.blockness.table import Table
 from engine.blockness.table_format import table_from_dict, table_to_dict
 from engine.errors import BlocksightError
 from engine.options import Options
-
-NO_KIT = Advice(
-    "no-kit",
-    "Your set is not calibrated, so its pieces, its zones and who can still move are not checked. "
-    "`blocksight calibrate` learns them.",
-)
 
 
 class BlockNessGame:
@@ -36,7 +30,6 @@ class BlockNessGame:
     def judge(self, data: Json, options: Options) -> Answer:
         table = table_from_dict(dict(data))
         verdict = judge(table, options)
-        advice = [each for each in read_advice(data) if each.code != NO_KIT.code]
         return Answer(
             game=self.name,
             scoring=options.scoring,
@@ -49,7 +42,7 @@ class BlockNessGame:
             questions=verdict.questions,
             corners=read_corners(data),
             uncertain=tuple(sorted({hole for doubt in table.doubts for hole in doubt.holes})),
-            advice=tuple(advice if table.kit else [*advice, NO_KIT]),
+            advice=read_advice(data),
             stopped=options.stopped,
         )
 

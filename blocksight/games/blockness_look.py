@@ -1,4 +1,4 @@
-"""The keys of a Block Ness answer that only serve to draw it: `paints`, `levels` and `camera`."""
+"""The keys of a Block Ness answer that only serve to draw it: `levels` and `camera`."""
 
 from typing import Any
 
@@ -7,43 +7,28 @@ from engine.blockness import default_kit
 from engine.blockness.fields import MAX_LAKE_SIDE, MAX_LEVEL, Field
 from engine.blockness.table import Table
 
-# For colours that neither a photo nor a kit has shown.
-PAINTS = {
-    "red": "#d8342c",
-    "yellow": "#f2d02c",
-    "pink": "#f27ab4",
-    "white": "#f0f0ea",
-    "blue": "#2c5cd8",
-    "brown": "#84542c",
-}
-UNKNOWN_PAINT = "#909090"
+# Two of the real set's colours are not known.
+MORE_COLOURS = ("red", "yellow", "pink", "white", "blue", "brown")
 # Far outside any camera matrix; it keeps out infinity, which JSON cannot carry.
 _MAX_ENTRY = 1e12
 
 
+def drawing_facts() -> dict[str, Any]:
+    """What a page falls back on for a game that is entered without a photo."""
+    kit = default_kit()
+    return {"colours": kit.colours, "more_colours": MORE_COLOURS, "lake": kit.lake}
+
+
 def read_look(data: Json, table: Table) -> dict[str, Any]:
-    """The keys as given, checked, and filled in for every colour and level on the lake."""
+    """The keys as given, checked, and filled in for every level on the lake."""
     root = Field(dict(data), "position", "bad-position")
-    look: dict[str, Any] = {"paints": _paints(root, table), "levels": _levels(root, table)}
+    look: dict[str, Any] = {"levels": _levels(root, table)}
     if root["camera"].given:
         look["camera"] = [
             [entry.number(-_MAX_ENTRY, _MAX_ENTRY) for entry in row.items(4, least=4)]
             for row in root["camera"].items(3, least=3)
         ]
     return look
-
-
-def _paints(root: Field, table: Table) -> dict[str, str]:
-    kit = table.kit or default_kit()
-    known = {colour: each.rgb for colour, each in kit.sets.items()}
-    if root["paints"].given:
-        known |= {colour: each.rgb() for colour, each in root["paints"].by_colour().items()}
-    return {
-        colour: "#" + bytes(known[colour]).hex()
-        if colour in known
-        else PAINTS.get(colour, UNKNOWN_PAINT)
-        for colour in table.position.colours
-    }
 
 
 def _levels(root: Field, table: Table) -> list[float]:

@@ -70,4 +70,6 @@ def _standings(answer: Answer, letters: dict[str, str]) -> list[str]:
     scores = [side.score for side in answer.sides]
     if scores.count(max(scores)) > 1:
         lines.append("The most segments are tied, so the highest head decides.")
+    if answer.board["kit"] is None:
+        lines.append("Pieces, zones and who can move are checked once you `calibrate` your set.")
     return lines

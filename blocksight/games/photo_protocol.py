@@ -18,6 +18,7 @@ Corners = Sequence[Sequence[float]]
 _READERS = {
     "blokus": "blocksight.games.blokus_photo",
     "duo": "blocksight.games.blokus_photo",
+    "blockness": "blocksight.games.blockness_photo",
 }
 
 

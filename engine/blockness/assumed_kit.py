@@ -8,13 +8,17 @@ from engine.blockness.kit_format import default_kit
 from engine.blockness.position import Hole, Position
 
 
-def lake_rows(holes: frozenset[Hole], mark: str = "2") -> tuple[str, ...]:
-    """A hole map from (0, 0) to the last hole, with all holes in one zone."""
-    rows, columns = (1 + max(hole[axis] for hole in holes) for axis in (0, 1))
-    return tuple(
-        "".join(mark if (row, column) in holes else NO_HOLE for column in range(columns))
-        for row in range(rows)
-    )
+def lake_around(seen: frozenset[Hole]) -> tuple[str, ...]:
+    """A hole map in one zone. Arches hide holes, so all between two seen in a line count too."""
+    rows, columns = (range(1 + max(hole[axis] for hole in seen)) for axis in (0, 1))
+    in_row = [[column for row, column in seen if row == each] for each in rows]
+    in_column = [[row for row, column in seen if column == each] for each in columns]
+
+    def mark(row: int, column: int) -> str:
+        lines = ((in_row[row], column), (in_column[column], row))
+        return "2" if any(line and min(line) <= at <= max(line) for line, at in lines) else NO_HOLE
+
+    return tuple("".join(mark(row, column) for column in columns) for row in rows)
 
 
 def assumed_kit(position: Position, lake: tuple[str, ...] | None = None) -> Kit:

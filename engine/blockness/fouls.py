@@ -99,4 +99,4 @@ def _broken_by_kit(
 def is_start(arch: Arch, rules: Rules) -> bool:
     """Whether the arch could have been its colour's first move."""
     own = rules.kit.sets.get(arch.colour)
-    return own is not None and arch.piece == own.start and rules.start_zone >= set(arch.holes)
+    return own is not None and arch.piece in own.starts and rules.start_zone >= set(arch.holes)

@@ -12,14 +12,21 @@ NO_HOLE = "."
 
 @dataclass(frozen=True)
 class PieceSet:
-    """One colour's segments. The first is its start segment, which is its lowest."""
+    """One colour's segments. The first is its start segment, which is its lowest.
+
+    A photo does not show which of several equally low ones that is: `start_known` is then False.
+    """
 
     rgb: tuple[int, int, int]
     pieces: tuple[Piece, ...]
+    start_known: bool = True
 
     @property
-    def start(self) -> Piece:
-        return self.pieces[0]
+    def starts(self) -> list[Piece]:
+        """The pieces that the colour may begin with."""
+        first = self.pieces[0]
+        lowest = sorted({piece for piece in self.pieces if piece.height == first.height})
+        return [first] if self.start_known else lowest
 
 
 @dataclass(frozen=True)

@@ -57,6 +57,7 @@ def kit_to_dict(kit: Kit) -> dict[str, Any]:
             colour: {
                 "rgb": "#" + bytes(each.rgb).hex(),
                 "pieces": [{"length": p.length, "height": p.height} for p in each.pieces],
+                "start_known": each.start_known,
             }
             for colour, each in kit.sets.items()
         },
@@ -78,4 +79,4 @@ def _piece_set(field: Field, levels: int) -> PieceSet:
     )
     if pieces[0].height > min(pieces).height:
         field["pieces"].refuse("listed with the start segment, the lowest, first")
-    return PieceSet(field["rgb"].rgb(), pieces)
+    return PieceSet(field["rgb"].rgb(), pieces, field["start_known"].value is not False)

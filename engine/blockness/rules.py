@@ -82,7 +82,7 @@ def _moves(position: Position, colour: str, rules: Rules) -> Iterator[Move]:
         lake = rules.lake
         feet = {end: neighbours(hole) for end, hole in position.ends_of(colour).items()}
     elif colour in rules.kit.sets:
-        pieces = [rules.kit.sets[colour].start]
+        pieces = rules.kit.sets[colour].starts
         lake = rules.start_zone
         feet = {End.HEAD: sorted(lake)}
     else:

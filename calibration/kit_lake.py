@@ -1,0 +1,93 @@
+"""A Block Ness lake's hole map and zones, from the shade of the water round each hole."""
+
+from collections.abc import Mapping, Sequence
+from itertools import product
+
+import numpy as np
+
+from engine.blockness import Hole
+from engine.blockness.kit import NO_HOLE, PLAYER_COUNTS
+from engine.blockness.position import neighbours
+from engine.errors import BlocksightError
+from vision.arrays import Floats, Ints
+
+ZONES = len(PLAYER_COUNTS)
+FITTING_ROUNDS = 12
+# Neighbouring shades must differ by this many times the scatter within a shade. Cutting mere
+# noise or a smooth slope into three gives up to about 3.5.
+MIN_SEPARATION = 4.0
+
+
+def learn_lake(shades_bgr: Mapping[Hole, Sequence[float]]) -> tuple[tuple[str, ...], bool]:
+    """Rows as in `Kit.lake`, and whether three shades of water stood clearly apart.
+
+    If they did not, every hole is put in the darkest zone, where no foul can hang on it.
+    """
+    if len(shades_bgr) < 4 * ZONES:
+        raise BlocksightError("bad-kit", "Too few holes were seen. Show the whole, empty lake.")
+    holes = list(shades_bgr)
+    brightness = np.log(np.array(list(shades_bgr.values()), float).sum(axis=1) + 1)
+    ranks, separation = _rank_shades(np.array(holes, float), brightness)
+    is_clear = separation >= MIN_SEPARATION
+    zones = dict(zip(holes, (ranks * is_clear).tolist(), strict=True))
+    return _rows(_nested(_with_enclosed_holes(zones))), is_clear
+
+
+def _rank_shades(places: Floats, brightness: Floats) -> tuple[Ints, float]:
+    """Fit three shades under light that falls off evenly across the lake. 0 is the darkest."""
+    offsets = places - places.mean(axis=0)
+    ranks = np.zeros(len(places), int)
+    for _ in range(FITTING_ROUNDS):
+        terms = np.column_stack([offsets, np.eye(ZONES)[ranks]])
+        slope = np.linalg.lstsq(terms, brightness)[0][:2]
+        evened = brightness - offsets @ slope
+        ranks = _best_thirds(evened)
+    means = np.array([evened[ranks == rank].mean() for rank in range(ZONES)])
+    scatter = float((evened - means[ranks]).std())
+    return ranks, float(np.diff(means).min()) / max(scatter, 0.005)
+
+
+def _best_thirds(values: Floats) -> Ints:
+    """The two cuts that leave the least variance within the three groups, tried exhaustively."""
+    order, count = np.argsort(values), len(values)
+    sums = np.cumsum(values[order])
+    low, high = np.triu_indices(count - 1, k=1)
+    explained = (
+        sums[low] ** 2 / (low + 1)
+        + (sums[high] - sums[low]) ** 2 / (high - low)
+        + (sums[-1] - sums[high]) ** 2 / (count - 1 - high)
+    )
+    best, places = explained.argmax(), np.argsort(order)
+    return np.asarray((places > low[best]).astype(int) + (places > high[best]))
+
+
+def _with_enclosed_holes(zones: dict[Hole, int]) -> dict[Hole, int]:
+    """Glare can hide a hole. One whose four neighbours were all seen is taken to be there."""
+    gaps = {beside for hole in zones for beside in neighbours(hole)} - set(zones)
+    return zones | {
+        gap: sorted(zones[hole] for hole in neighbours(gap))[1]
+        for gap in gaps
+        if all(hole in zones for hole in neighbours(gap))
+    }
+
+
+def _nested(zones: dict[Hole, int]) -> dict[Hole, int]:
+    """A hole with darker water on all four sides is a ripple or a glint, and joins that water."""
+
+    def darkest_towards(hole: Hole, down: int, right: int) -> int:
+        line = ((hole[0] + down * step, hole[1] + right * step) for step in (1, 2))
+        return min(zones.get(each, ZONES) for each in line)
+
+    return {
+        hole: min(rank, max(darkest_towards(hole, *way) for way in neighbours((0, 0))))
+        for hole, rank in zones.items()
+    }
+
+
+def _rows(zones: Mapping[Hole, int]) -> tuple[str, ...]:
+    rows, columns = (range(min(axis), max(axis) + 1) for axis in zip(*zones, strict=True))
+    marks = {
+        hole: str(PLAYER_COUNTS[zones[hole]]) if hole in zones else NO_HOLE
+        for hole in product(rows, columns)
+    }
+    return tuple("".join(marks[row, column] for column in columns) for row in rows)
