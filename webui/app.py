@@ -8,16 +8,17 @@ from pathlib import Path
 from flask import Flask
 
 from blocksight.store import Store, StoreError
-from webui import access, errors, pages
+from webui import access, errors, kit, pages
 from webui.api import games, history, reading, rules, settings, transfer
 from webui.intake import Intake
 from webui.services import EXTENSION, Services
 
 API_PREFIX = "/api/v1"
-PAGE_BLUEPRINTS = (access.blueprint, pages.blueprint)
+PAGE_BLUEPRINTS = (access.blueprint, pages.blueprint, kit.pages)
 API_BLUEPRINTS = (
     games.blueprint,
     history.blueprint,
+    kit.api,
     reading.blueprint,
     rules.blueprint,
     settings.blueprint,

@@ -9,6 +9,7 @@ from flask import Blueprint, Response, jsonify
 from blocksight.answer import SCHEMA
 from blocksight.export.formats import formats_for
 from blocksight.games import GAME_NAMES, game_named
+from blocksight.games.blockness_look import drawing_facts as blockness_facts
 from engine.blokus import CLASSIC, DUO, PIECES, Variant, to_cells
 
 blueprint = Blueprint("rules", __name__)
@@ -26,6 +27,7 @@ def _blokus_facts(variant: Variant) -> dict[str, Any]:
 _DRAWING_FACTS: dict[str, Callable[[], dict[str, Any]]] = {
     "blokus": partial(_blokus_facts, CLASSIC),
     "duo": partial(_blokus_facts, DUO),
+    "blockness": blockness_facts,
 }
 
 

@@ -3,6 +3,7 @@
 const VIEWS = {
   blokus: () => import("./blokus/view.js"),
   duo: () => import("./blokus/view.js"),
+  blockness: () => import("./blockness/view.js"),
 };
 
 export const hasView = (gameName) => gameName in VIEWS;

@@ -1,0 +1,91 @@
+"""The guided page that learns a Block Ness set. The draft lives in the page until it is saved."""
+
+from dataclasses import replace
+
+from flask import Blueprint, Response, jsonify, render_template
+
+from blocksight.answer import SCHEMA
+from calibration.kit_pieces import Measured, assemble_kit, level_tops, miscounts, nearest_level
+from calibration.shelf import Shelf
+from engine.blockness import kit_to_dict
+from engine.blockness.fields import MAX_LAKE_SIDE, Field
+from engine.blockness.formats import MAX_ARCHES
+from engine.blockness.kit_format import lake_from
+from engine.errors import BlocksightError
+from vision.photo import MAX_FILE_BYTES, load_photo
+from webui.access import accepts_upload, host_only
+from webui.api.bodies import json_body, uploaded
+from webui.services import services
+
+# In pitches: from a bar that lies on the water to far above the box's rim.
+TOP_RANGE = (0.2, 20.0)
+
+pages = Blueprint("kit_page", __name__)
+api = Blueprint("kit", __name__)
+
+
+@pages.get("/kit")
+def page() -> str:
+    return render_template("kit.html")
+
+
+@api.post("/kit/lake")
+@accepts_upload(MAX_FILE_BYTES)
+def read_lake() -> Response:
+    from calibration.kit import survey_lake
+
+    with services().intake.place():
+        lake, warnings = services().intake.decode(
+            uploaded("photo").stream, lambda data: survey_lake(load_photo(data))
+        )
+    return jsonify(schema=SCHEMA, lake=lake, warnings=warnings)
+
+
+@api.post("/kit/segments")
+@accepts_upload(MAX_FILE_BYTES)
+def read_segments() -> Response:
+    from calibration.kit import measure_segments
+
+    with services().intake.place():
+        found = services().intake.decode(
+            uploaded("photo").stream, lambda data: measure_segments(load_photo(data))
+        )
+    segments = [{**vars(each), "rgb": "#" + bytes(each.rgb).hex()} for each in found]
+    return jsonify(schema=SCHEMA, segments=segments)
+
+
+@api.post("/kit/levels")
+def sort_into_levels() -> Response:
+    segments = _segments(_body("segments"))
+    tops = level_tops([each.top for each in segments])
+    heights = [nearest_level(each.top, tops) for each in segments]
+    return jsonify(schema=SCHEMA, levels=tops, heights=heights, problems=miscounts(segments))
+
+
+@api.put("/profiles/<name>/kit")
+@host_only
+def save(name: str) -> Response:
+    body, shelf = _body("lake", "segments"), Shelf.in_data_folder(services().data_dir)
+    profile, segments = shelf.load_or_start(name), _segments(body)
+    if problems := miscounts(segments):
+        raise BlocksightError("bad-kit", " ".join([*problems, "Add or remove segments."]))
+    kit = assemble_kit(name, lake_from(body["lake"]), segments)
+    shelf.save(replace(profile, kit=kit))
+    services().store.settings.update({"profile": name})
+    return jsonify(schema=SCHEMA, kit=kit_to_dict(kit))
+
+
+def _body(*keys: str) -> Field:
+    return Field(dict(json_body(keys)), "kit", "bad-kit")
+
+
+def _segments(body: Field) -> list[Measured]:
+    return [
+        Measured(
+            each["colour"].colour(),
+            each["rgb"].rgb(),
+            each["length"].whole(1, MAX_LAKE_SIDE - 1),
+            each["top"].number(*TOP_RANGE),
+        )
+        for each in body["segments"].items(MAX_ARCHES)
+    ]
