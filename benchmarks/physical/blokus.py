@@ -1,0 +1,62 @@
+"""Render the path-traced Blokus pictures once, and keep them: python -m benchmarks.physical.blokus
+
+They only measure. No net trains on them.
+"""
+
+import argparse
+import json
+from pathlib import Path
+from random import Random
+
+import cv2
+import numpy as np
+
+from benchmarks.physical.blokus_scene import ceiling_tube, table_nodes
+from benchmarks.physical.studio import Camera, load_scene, photograph, room_light
+from engine.blokus import CLASSIC, DUO
+from training.blokus.positions import legal_position
+
+FOLDER = Path(".cache/blokus-physical")
+COUNT = 150
+SIZE = 680, 560
+# One picture in six is steeper than the reader promises to manage.
+PROMISED_TILT, MAX_TILT, STEEP_EVERY = 55, 75, 6
+
+
+def render(number: int) -> None:
+    rng = Random(f"blokus-physical {number}")
+    position = legal_position(rng, DUO if number % 7 == 3 else CLASSIC)
+    size = position.variant.size
+    is_steep = number % STEEP_EVERY == STEEP_EVERY - 1
+    tilt = rng.uniform(PROMISED_TILT, MAX_TILT) if is_steep else rng.uniform(0, PROMISED_TILT)
+    azimuth = rng.choice([rng.uniform(0, 360), 90 * rng.randrange(4) + rng.gauss(0, 5)])
+    middle = size / 2, size / 2, 0.0
+    corners = np.array([[0, size, 0], [size, size, 0], [size, 0, 0], [0, 0, 0]], float)
+    camera = Camera(middle, size * 0.9, tilt, azimuth, rng.uniform(35, 65), SIZE)
+    camera = camera.framing(corners, rng.uniform(0.78, 0.92))
+    camouflage, clutter, glare = (rng.random() < share for share in (0.2, 0.5, 0.4))
+    nodes = table_nodes(rng, position, camouflage=camouflage, clutter=clutter)
+    nodes |= room_light(rng, middle, size)
+    if glare:
+        nodes["tube"] = ceiling_tube(rng, camera, size)
+    picture = photograph(load_scene(nodes), camera)
+    file = FOLDER / f"{number:03}.png"
+    cv2.imwrite(str(file), picture)
+    truth = {
+        "grid": position.rows(), "corners": camera.project(corners).tolist(), "tilt": tilt,
+        "camouflage": camouflage, "clutter": clutter, "glare": glare,
+    }  # fmt: skip
+    file.with_suffix(".json").write_text(json.dumps(truth))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--count", type=int, default=COUNT)
+    FOLDER.mkdir(parents=True, exist_ok=True)
+    for number in range(parser.parse_args().count):
+        if not (FOLDER / f"{number:03}.json").exists():
+            render(number)
+
+
+if __name__ == "__main__":
+    main()
