@@ -124,7 +124,7 @@ export class LakeEditor {
       const names = position.arches.map((arch, index) => [String(index), archName(arch, this.#palette)]);
       return [
         button("Add a segment", () => this.#add()),
-        names.length > 0 && dropdown("Tap a segment to correct it, or choose it here", [["", "Choose…"], ...names], "",
+        names.length > 0 && dropdown("Tap a segment to correct it, or pick it", [["", "Choose…"], ...names], "",
           (index) => this.#select(position.arches[index])),
       ];
     });

@@ -19,17 +19,18 @@ export function inspector(session, rules, palette, arch, actions) {
   const colours = [...new Set([...position.arches.map(({ colour }) => colour), ...rules.colours, ...rules.more_colours])];
   const heights = Array.from({ length: Math.max(position.levels.length, arch.height) + 1 }, (_, index) => String(index + 1));
   const foot = (hole, index) =>
-    html("div", { class: "row spread", role: "group", "aria-label": `Foot ${holeName(hole)}` },
+    html("div", { class: "board-bar", role: "group", "aria-label": `Foot ${holeName(hole)}` },
       segments(`end-${index}`, ENDS, ENDS.find(([key]) => key && sameHole(position[key][arch.colour], hole))?.[0] ?? "",
         (key) => session.edit(putEnd(arch, hole, key))),
-      button(`Move ${holeName(hole)}`, () => actions.moveFoot(index), { "data-key": `move-${index}` }));
-  return html("div", { class: "card stack" },
-    html("div", { class: "row spread" },
-      html("h3", {}, archName(arch, palette)),
+      button(holeName(hole), () => actions.moveFoot(index), { "aria-label": `Move the foot in ${holeName(hole)}`, "data-key": `move-${index}` }));
+  return html("div", { class: "stack" },
+    html("div", { class: "board-bar" },
+      html("h3", { class: "row" }, archName(arch, palette)),
       button(icon("close"), () => actions.select(null), { class: "plain", "aria-label": "Done with this segment" })),
     html("div", { class: "row" },
       dropdown("Colour", colours.map((colour) => [colour, palette.title(colour)]), arch.colour, (colour) => change({ colour })),
       dropdown("Height", heights.map((each) => [each, each]), String(arch.height), (height) => change({ height: Number(height) }))),
+    html("p", { class: "quiet small" }, "What each foot carries. Tap its hole's number to move it."),
     arch.holes.map(foot),
     button("Remove this segment", () => change(null)));
 }
