@@ -119,7 +119,7 @@ def _light(mesh: Mesh, border: int, pitches: tuple[int, int], rng: np.random.Gen
     lamp = Camera(_texels(border, SHADOW_TEXELS_PER_PITCH), place)
     size = (pitches[0] * SHADOW_TEXELS_PER_PITCH, pitches[1] * SHADOW_TEXELS_PER_PITCH)
     heights = np.append(mesh.quads[:, :, 2].mean(axis=1), 0)
-    return _Light(lamp, heights[rasterise(mesh, lamp, size)], rng.uniform(0.2, 0.9))
+    return _Light(lamp, heights[rasterise(mesh, lamp, size)], rng.uniform(0.15, 0.85))
 
 
 def _shadowed(board: Bgr, mesh: Mesh, light: _Light, border: int, rng: np.random.Generator) -> Bgr:
@@ -145,13 +145,19 @@ def _shade(mesh: Mesh, scene: Scene, light: _Light, rng: np.random.Generator) ->
     tops = light.tops[y.clip(0, light.tops.shape[0] - 1), x.clip(0, light.tops.shape[1] - 1)]
     lit = np.where(tops < centres[:, 2] + 0.55, 1, rng.uniform(0, 0.6))
     direct = lit * (normals * to_lamp).sum(axis=1).clip(0) * (1 - light.ambient) * 1.25
-    openness = 1 - rng.uniform(0.1, 0.65) * np.exp(-centres[:, 2] / 1.6)
+    openness = 1 - rng.uniform(0.2, 0.75) * np.exp(-centres[:, 2] / 2)
     upward = 0.5 + 0.5 * normals[:, 2:]
-    from_lake = np.array([0.55, 0.3, 0.15]) * rng.uniform(0.3, 1.5)
+    from_lake = np.array([0.55, 0.3, 0.15]) * rng.uniform(0.1, 1.2)
     around = light.ambient * openness[:, None] * (upward + (1 - upward) * from_lake)
+    # A window on one side, and the colour that neighbouring pieces throw on each other.
+    around *= 1 + rng.uniform(0, 0.6) * (normals @ _unit(rng.normal(size=3)))[:, None]
+    bounce = np.sin(centres @ rng.normal(0, 0.8, (3, 3)) + normals @ rng.normal(size=(3, 3)))
+    around *= 1 + rng.uniform(0, 0.3) * bounce * (1.1 - upward)
     mirror = (normals * _unit(to_lamp + to_eye)).sum(axis=1).clip(0)
     gloss = rng.uniform(0, 0.8) ** 2 * lit * mirror ** rng.uniform(8, 80)
-    sheen = rng.uniform(0, 0.035) + rng.uniform(0, 0.15) * (1 - abs((normals * to_eye).sum(1))) ** 4
+    sheen = (
+        rng.uniform(0, 0.16) ** 2 + rng.uniform(0, 0.12) * (1 - abs((normals * to_eye).sum(1))) ** 4
+    )
     linear = paint * (direct[:, None] + around) + (gloss + sheen)[:, None]
     return np.asarray(linear.clip(0, 1) ** (1 / GAMMA) * 255, np.uint8)
 

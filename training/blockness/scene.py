@@ -45,6 +45,7 @@ def random_scene(
     tilt_degrees: float | None = None,
     heading_degrees: float | None = None,
     long_side: int = 960,
+    fill: float | None = None,
 ) -> Scene:
     """A seed and a layout give one set, whatever the camera. Heading 0 is from the last row."""
     rng = np.random.default_rng(seed)
@@ -53,19 +54,26 @@ def random_scene(
     names = colours or tuple(map(str, rng.choice(list(PLASTICS), 4, replace=False, p=PLASTIC_ODDS)))
     paints = np.array([hsv(*rng.uniform(*PLASTICS[name])) for name in names])
     tilt, heading = rng.triangular(3, 50, 63), rng.uniform(0, 360)
+    share = rng.uniform(0.6, 0.97)  # of the picture that the lake fills
     size = (long_side, long_side * 3 // 4)
     camera = _aim(
         tangle,
         size,
         np.radians(tilt if tilt_degrees is None else tilt_degrees),
         np.radians(heading if heading_degrees is None else heading_degrees),
+        fill or share,
         rng,
     )
     return Scene(tangle, moulding, names, paints, camera, size, seed)
 
 
 def _aim(
-    layout: Layout, size: tuple[int, int], tilt: float, heading: float, rng: np.random.Generator
+    layout: Layout,
+    size: tuple[int, int],
+    tilt: float,
+    heading: float,
+    fill: float,
+    rng: np.random.Generator,
 ) -> Camera:
     """A camera that has stepped back until the lake and its monsters are in the picture."""
     holes = np.argwhere(layout.zones > 0)[:, ::-1]
@@ -79,7 +87,7 @@ def _aim(
     axes = np.array([right, np.cross(back, right), -back])
     focal = np.hypot(*size) * np.exp(rng.uniform(np.log(0.48), np.log(1.3)))
     seen = (content - target) @ axes.T
-    reach = np.array(size) / 2 * rng.uniform(0.6, 0.97)
+    reach = np.array(size) / 2 * fill
     distance = (abs(seen[:, :2]) * focal / reach - seen[:, 2:]).max()
     eye = target + back * distance
     lens = np.array([[focal, 0, (size[0] - 1) / 2], [0, focal, (size[1] - 1) / 2], [0, 0, 1]])

@@ -20,6 +20,7 @@ import torch
 
 from training.blockness import nets
 from training.blockness.examples import Example, make_examples
+from training.muon import Muon
 from vision.arrays import Floats
 from vision.blockness import plan
 
@@ -45,7 +46,7 @@ ARCHES = Recipe("arches", nets.arch_net, nets.arch_losses, planes=9, crop=160, b
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--scenes", type=int, default=3400)
+    parser.add_argument("--scenes", type=int, default=3000)
     parser.add_argument("--hole-steps", type=int, default=2000)
     parser.add_argument("--arch-steps", type=int, default=10000)
     parser.add_argument("--threads", type=int, default=2)
@@ -110,25 +111,6 @@ def train(
             _export(recipe, net, out)
             shown = " ".join(f"{name} {value:.3f}" for name, value in recent.items())
             print(f"{time.strftime('%X')} {recipe.name} {step}/{steps} {shown}", flush=True)
-
-
-class Muon(torch.optim.Optimizer):
-    """Momentum, orthogonalised before each step. torch's own Muon takes no convolution kernels."""
-
-    def __init__(self, kernels: list[Any], lr: float) -> None:
-        super().__init__(kernels, {"lr": lr})
-
-    def step(self) -> None:
-        rate = self.param_groups[0]["lr"]
-        for kernel in self.param_groups[0]["params"]:
-            momentum = self.state[kernel].setdefault("momentum", torch.zeros_like(kernel.data))
-            momentum.lerp_(kernel.grad, 0.08)
-            update = kernel.grad.lerp(momentum, 0.92).reshape(len(kernel), -1)
-            update /= update.norm() + 1e-7
-            for _ in range(5):  # Newton-Schulz, with the method's published coefficients
-                gram = update @ update.T
-                update = 3.4445 * update + (-4.775 * gram + 2.0315 * gram @ gram) @ update
-            kernel.data.mul_(1 - 0.03 * rate).sub_(update.view(kernel.shape), alpha=rate)
 
 
 def _optimisers(net: Any) -> list[Any]:
