@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 
 from engine.errors import BlocksightError
 
-# Pentobi's largest opening book has under 1,000 nodes; this many are checked in about a second.
-MAX_NODES = 20_000
+# Nodes and values together. Pentobi's opening book for two players has about 2,200.
+MAX_ITEMS = 20_000
 
 _START = re.compile(r"\(\s*;")
 _TOKEN = re.compile(r"\s*+(?:([();])|([A-Za-z0-9]++)|\[((?:[^\\\]]++|\\.)*+)\])", re.DOTALL)
@@ -36,7 +36,7 @@ def looks_like_sgf(text: str) -> bool:
 def parse_sgf(text: str) -> list[Node]:
     """The root of each game in the text. Raises `bad-record`, naming the line, or `too-large`."""
     roots: list[Node] = []
-    at, line, budget = 0, 1, MAX_NODES
+    at, line, budget = 0, 1, MAX_ITEMS
     while start := _START.search(text, at):  # text round the games, as in an e-mail, is skipped
         reader = _TreeReader(
             text, start.start(), line + text.count("\n", at, start.start()), budget
@@ -78,10 +78,13 @@ class _TreeReader:
                 if not forks:
                     return holder.children[0]
             elif kind == ";":
-                node = self._child_of(node)
+                self._count_item()
+                node.children.append(Node(self.line))
+                node = node.children[-1]
             elif kind == "name":
                 name = content.upper()
             else:
+                self._count_item()
                 node.properties.setdefault(name, []).append(_ESCAPE.sub(r"\1", content))
             previous = kind
 
@@ -110,14 +113,13 @@ class _TreeReader:
             return match[1], match[1]
         return ("name", match[2]) if match[2] else ("value", match[3])
 
-    def _child_of(self, parent: Node) -> Node:
+    def _count_item(self) -> None:
         self.budget -= 1
         if self.budget < 0:
             raise BlocksightError(
-                "too-large", f"The record has over {MAX_NODES:,} nodes. Save the main line alone."
+                "too-large",
+                f"The record has over {MAX_ITEMS:,} nodes and values. Save the main line alone.",
             )
-        parent.children.append(Node(self.line))
-        return parent.children[-1]
 
 
 def format_sgf(nodes: Iterable[Mapping[str, Sequence[str]]]) -> str:

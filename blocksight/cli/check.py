@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from blocksight.answer import Answer
 from blocksight.cli import flags
 from blocksight.cli.outcome import report_each
-from blocksight.games import Options, game_of
+from blocksight.games import Json, Options, game_of
 from blocksight.games.files import load_positions
 from engine.errors import BlocksightError
 
@@ -17,13 +17,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    results = ((source, result) for source in args.files for result in _check(source, args))
+    kit = flags.profile_keys(args)
+    results = ((source, result) for source in args.files for result in _check(source, kit, args))
     return report_each(results, as_json=args.json)
 
 
-def _check(source: str, args: Namespace) -> Iterator[Answer | BlocksightError]:
+def _check(source: str, kit: Json, args: Namespace) -> Iterator[Answer | BlocksightError]:
     try:
-        positions = load_positions(source)
+        positions = [{**data, **kit} for data in load_positions(source)]
     except BlocksightError as error:
         yield error
         return

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import replace
+from typing import Any
 
 from engine.errors import BlocksightError
 from engine.options import SCORINGS, Options, Sides, parse_sides, parse_single_last
@@ -12,7 +13,20 @@ POSITION_FILE_HELP = "a text grid, a .blksgf record or a saved answer; - for sta
 def add_position_flags(parser: ArgumentParser) -> None:
     """The flags of the commands that take a position from a file."""
     add_json(parser)
+    add_profile(parser)
     add_scoring(parser)
+
+
+def profile_keys(args: Namespace) -> dict[str, Any]:
+    """What --profile adds to a position from a file: its kit, for a game that has one."""
+    if args.profile is None:
+        return {}
+    # A profile also holds a lens and colours, which bring in the picture libraries.
+    from calibration.shelf import find_profile
+    from engine.blockness.kit_format import kit_to_dict
+
+    kit = find_profile(args.profile).kit
+    return {"kit_figures": kit_to_dict(kit)} if kit else {}
 
 
 def add_json(parser: ArgumentParser) -> None:

@@ -63,4 +63,4 @@ def _load_turn(args: Namespace) -> Turn:
             "several-positions", f"The file holds {len(others) + 1} positions. Save one alone."
         )
     options = flags.options_from(args, Options.from_dict(position))
-    return Turn(game_of(position), position, args.colour, options)
+    return Turn(game_of(position), position | flags.profile_keys(args), args.colour, options)

@@ -72,5 +72,4 @@ def _rereadings(
     fullest = position.painted(other, doubtful)
     for cells in candidates:
         if faults[cells] == fewest:
-            yield emptiest.painted(colour, cells)
-            yield fullest.painted(colour, cells)
+            yield from {emptiest.painted(colour, cells), fullest.painted(colour, cells)}

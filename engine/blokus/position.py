@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Self
 
 from engine.blokus.bitboard import STRIDE, Bitboard, bit, from_cells, regions, to_cells
@@ -78,8 +79,7 @@ class Position:
 
     def pieces_left(self, colour: Colour) -> tuple[Piece, ...]:
         """The pieces whose shape is not on the board. Only exact if no two of them touch."""
-        placed = {piece_of(region) for region in regions(self.cells_of(colour))}
-        return tuple(piece for piece in PIECES if piece not in placed)
+        return _pieces_not_in(self.cells_of(colour))
 
     def painted(self, colour: Colour | None, cells: Bitboard) -> Self:
         """With `cells` set to `colour`, or emptied. No rule is checked."""
@@ -92,6 +92,12 @@ class Position:
         """Turned clockwise by so many quarter turns."""
         size = self.variant.size
         return type(self)(self.variant, tuple(turn(b, size, quarters) for b in self.bitboards))
+
+
+@lru_cache(maxsize=64)  # one verdict asks several times about each colour
+def _pieces_not_in(own: Bitboard) -> tuple[Piece, ...]:
+    placed = {piece_of(region) for region in regions(own)}
+    return tuple(piece for piece in PIECES if piece not in placed)
 
 
 def turn(board: Bitboard, size: int, quarters: int) -> Bitboard:

@@ -136,7 +136,7 @@ def _to_table(rows: list[_Row], empties: str) -> Table:
 
 
 def _without_margins(rows: list[_Row], size: int) -> list[_Row]:
-    """Drop surplus lines above and below that only happen to be made of cells, like a rule of dots."""
+    """Drop surplus lines above and below that only look like cells, such as a rule of dots."""
     for end in (0, -1):
         while len(rows) > size and abs(len(rows[end].marks) - size) > _LIKELY_MISCOUNT:
             rows = rows[:-1] if end else rows[1:]

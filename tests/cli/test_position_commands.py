@@ -2,10 +2,14 @@ import json
 import os
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
 from blocksight.cli import main
+from blocksight.games import game_named
+from calibration.profile import Profile
+from engine.blockness import default_kit
 from engine.blokus import DUO, Position
 from tests.engine.boards import SINGLE_AS_A_LINK, SINGLE_AT_AN_END, draw
 
@@ -112,6 +116,14 @@ def test_an_impossible_claim_of_the_bonus_is_explained(run, save):
     assert "No bonus" in run("check", save(grid(SINGLE_AS_A_LINK)), "--single-last", "blue")[1]
 
 
+def test_a_profile_lends_its_kit_to_a_position(run, save):
+    kit = replace(default_kit(), name="ours", calibrated=True)
+    profile = save(json.dumps(Profile("home", kit=kit).to_dict()), "home.json")
+    position = save(json.dumps(game_named("blockness").empty()))
+    assert json.loads(run("check", position, "--profile", profile, "--json")[1])["kit"] == "ours"
+    assert run("check", save(grid("B")), "--profile", profile)[0] == 0
+
+
 def test_check_names_a_records_first_illegal_move(run, save):
     status, out, _ = run("check", save("(;GM[Blokus];1[a20]\n;2[s19];3[k9])"))
     assert status == 1
@@ -153,11 +165,12 @@ def test_a_hint_is_a_listed_move_with_its_reasons(run, save):
         (b'{"grid": [', "bad-json"),
         (b'{"a":' * 100_000, "bad-json"),
         (b'{"schema": ' + b"9" * 5000 + b"}", "bad-json"),
+        (b"{}" * 1001, "too-large"),
         (b'{"schema": 2}', "newer-format"),
         (b'{"game": "go"}', "unknown-game"),
         (b'{"error": {"code": "no-board"}}', "bad-json"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_an_unusable_file_gets_a_one_line_error(run, save, content, code):
     status, out, err = run("check", save(content), "--json")

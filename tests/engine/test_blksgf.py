@@ -9,7 +9,7 @@ from engine.blokus.blksgf_writer import write_blksgf
 from engine.blokus.record import Record
 from engine.errors import BlocksightError
 from engine.options import Options
-from engine.sgf import MAX_NODES, format_sgf, parse_sgf
+from engine.sgf import MAX_ITEMS, format_sgf, parse_sgf
 from tests.engine.boards import draw, lay
 
 BLUE, YELLOW, RED, GREEN = Colour
@@ -151,9 +151,10 @@ def test_deep_variations_do_not_overflow_the_stack():
         ("(;GM[Blokus]A1[a1]A2[a1])", "bad-record", "lies on another"),
         ("(;GM[Blokus Trigon])", "unknown-game", "Trigon"),
         ("(;GM[Blokus]BS[version=2])", "newer-format", "Update"),
-        ("(;GM[Blokus]" + ";" * MAX_NODES + ")", "too-large", "nodes"),
+        ("(;GM[Blokus]" + ";" * MAX_ITEMS + ")", "too-large", "nodes"),
+        ("(;GM[Blokus]AE" + "[a1]" * MAX_ITEMS + ")", "too-large", "values"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_damaged_record_is_refused_with_the_cause(text, code, says):
     with pytest.raises(BlocksightError, match=says) as refusal:
