@@ -57,7 +57,9 @@ class Served:
         boundary = secrets.token_hex()
         head = f'--{boundary}\r\nContent-Disposition: form-data; name="photo"; filename="{name}"'
         parts = [f"{head}\r\n\r\n".encode(), photo, f"\r\n--{boundary}--\r\n".encode()]
-        return self._send("POST", path, b"".join(parts), f"multipart/form-data; boundary={boundary}")
+        return self._send(
+            "POST", path, b"".join(parts), f"multipart/form-data; boundary={boundary}"
+        )
 
     def _send(self, method: str, path: str, content: bytes | None, kind: str) -> tuple[int, Any]:
         with closing(http.client.HTTPConnection(LOOPBACK, self.port, _PATIENCE_SECONDS)) as link:

@@ -6,10 +6,11 @@ from contextlib import suppress
 import numpy as np
 
 from blocksight.answer import Answer, Point
+from blocksight.reading import read_photo, read_views
 from blocksight.store import Picture
 from engine.errors import NoBoardError
 from vision.photo import WORKING_LONG_SIDE
-from webui.api.settings import setting
+from webui.api.settings import chosen_profile
 from webui.services import Services, services
 
 
@@ -17,9 +18,7 @@ def read_pictures(
     pictures: Sequence[Picture], game: str, corners: Sequence[Point] | None = None
 ) -> Answer:
     """It is the kept copy that is read, so that a saved test case repeats a misreading exactly."""
-    from blocksight.reading import read_views
-
-    files, profile = [picture.jpeg for picture in pictures], setting("profile")
+    files, profile = [picture.jpeg for picture in pictures], chosen_profile()
     return services().intake.run(
         lambda: read_views(files, game=game, corners=corners, profile=profile)
     )
@@ -27,8 +26,6 @@ def read_pictures(
 
 def warm_up(table: Services) -> None:
     """Load the models now, so that the evening's first photo is as quick as the rest."""
-    from blocksight.reading import read_photo
-
     blank = np.zeros((WORKING_LONG_SIDE, WORKING_LONG_SIDE, 3), np.uint8)
     with suppress(NoBoardError):
         table.intake.run(lambda: read_photo(blank))

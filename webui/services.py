@@ -6,6 +6,7 @@ from pathlib import Path
 from flask import current_app
 
 from blocksight.store import Store
+from calibration.shelf import Shelf
 from webui.intake import Intake
 
 EXTENSION = "blocksight"
@@ -18,6 +19,10 @@ class Services:
     intake: Intake
     lan_hosts: tuple[str, ...]
     """The names under which phones reach us, the one in the QR code first. Empty without --lan."""
+
+    @property
+    def profiles(self) -> Shelf:
+        return Shelf.in_data_folder(self.data_dir)
 
     def close(self) -> None:
         self.intake.close()

@@ -6,10 +6,10 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from contextlib import closing
 from pathlib import Path
 
-import platformdirs
 import segno
 
 from blocksight.cli.outcome import Status
+from calibration.shelf import default_data_folder
 from engine.errors import BlocksightError
 from webui.access import join_url
 from webui.app import create_app, open_services
@@ -37,7 +37,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--data",
         metavar="DIR",
         type=Path,
-        default=platformdirs.user_data_path("blocksight", appauthor=False),
+        default=default_data_folder(),
         help="where games are kept (default: %(default)s)",
     )
     parser.add_argument(

@@ -16,7 +16,7 @@ from blocksight.games.fields import bad_field
 from blocksight.games.files import MAX_FILE_BYTES, parse_positions
 from blocksight.store import GameDocument, Picture, Store
 from blocksight.store.pictures import MAX_LONG_SIDE, picture_of
-from blocksight.store.stamps import ID_PATTERN
+from blocksight.store.stamps import is_id
 from engine.blokus.blksgf_reader import read_blksgf
 from engine.errors import BlocksightError
 from engine.sgf import looks_like_sgf
@@ -104,7 +104,7 @@ def _exported_games(export: Json) -> Iterator[Incoming]:
     for number, entry in enumerate(entries, start=1):
         try:
             document, game_id = GameDocument.from_dict(entry), entry.get("id")
-            if not (isinstance(game_id, str) and ID_PATTERN.fullmatch(game_id)):
+            if not is_id(game_id):
                 game_id = _id_from_content(document)
             yield Incoming(game_id, document, _pictures(entry.get("photos", [])))
         except BlocksightError as error:

@@ -3,13 +3,18 @@
 import re
 import secrets
 from datetime import UTC, datetime, timedelta
+from typing import TypeGuard
 
-ID_PATTERN = re.compile(r"[0-9a-f]{16}")
+_ID = re.compile(r"[0-9a-f]{16}")
 
 
 def new_id() -> str:
     """Random, so that games from two computers can meet in one history."""
     return secrets.token_hex(8)
+
+
+def is_id(value: object) -> TypeGuard[str]:
+    return isinstance(value, str) and _ID.fullmatch(value) is not None
 
 
 def timestamp(moment: datetime) -> str:

@@ -29,8 +29,8 @@ def json_body(allowed_keys: Collection[str]) -> dict[str, Any]:
         body = None
     if not isinstance(body, dict):
         raise BlocksightError("bad-json", "The request's body must be a JSON object.")
-    if unknown := next((key for key in body if key not in allowed_keys), None):
-        quoted, known = unknown[:_MOST_LETTERS_QUOTED], ", ".join(allowed_keys)
+    if unknown := [key for key in body if key not in allowed_keys]:
+        quoted, known = unknown[0][:_MOST_LETTERS_QUOTED], ", ".join(allowed_keys)
         raise BlocksightError("bad-json", f"{quoted!r} is not a key here. Use: {known}.")
     return body
 

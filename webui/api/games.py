@@ -13,6 +13,7 @@ from blocksight.games.fields import bad_field, read_corners
 from blocksight.store import ConflictError, GameDocument, Picture, StoredGame
 from blocksight.store.document import position_of
 from blocksight.store.pictures import picture_of
+from blocksight.store.stamps import is_id
 from engine.errors import BlocksightError, NoBoardError
 from vision.photo import MAX_FILE_BYTES
 from webui.access import accepts_upload, host_only
@@ -119,7 +120,7 @@ def _create_from_upload() -> Response:
 def _create_from_json(body: Json) -> Response:
     store, photo_id = services().store, body.get("photo")
     game, corners = game_named(body.get("game", "")), read_corners(body)
-    if not isinstance(photo_id, str | None):
+    if photo_id is not None and not is_id(photo_id):
         raise bad_field("photo", "the id of a photo")
     pictures = [store.photos.get(photo_id)] if photo_id else []
     position = {**game.empty(), "corners": corners}

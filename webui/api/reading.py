@@ -4,12 +4,13 @@ from dataclasses import replace
 
 from flask import Blueprint, Response, jsonify, request
 
+from blocksight.reading import read_photo
 from engine.errors import BlocksightError
 from engine.options import ADVANCED
 from vision.photo import MAX_FILE_BYTES
 from webui.access import accepts_upload
 from webui.api.bodies import uploaded
-from webui.api.settings import setting
+from webui.api.settings import chosen_profile
 from webui.errors import failure
 from webui.services import services
 
@@ -19,10 +20,8 @@ blueprint = Blueprint("reading", __name__)
 @blueprint.post("/read")
 @accepts_upload(MAX_FILE_BYTES)
 def read() -> Response:
-    from blocksight.reading import read_photo
-
     with services().intake.place():
-        upload, fields, profile = uploaded("photo"), request.values.to_dict(), setting("profile")
+        upload, fields, profile = uploaded("photo"), request.values.to_dict(), chosen_profile()
         try:
             answer = services().intake.decode(
                 upload.stream,

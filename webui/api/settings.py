@@ -10,6 +10,7 @@ from flask import Blueprint, Response, jsonify, request
 
 from blocksight.answer import SCHEMA
 from blocksight.games import GAME_NAMES
+from calibration.profile import Profile
 from engine.errors import BlocksightError
 from engine.options import ADVANCED, SCORINGS
 from webui.access import host_only, join_url
@@ -28,17 +29,25 @@ class Setting:
 SETTINGS = {
     "scoring": Setting(ADVANCED, lambda: SCORINGS),
     "game": Setting("auto", lambda: ("auto", *GAME_NAMES)),
-    "profile": Setting(None, lambda: (None,)),
+    "profile": Setting(None, lambda: (None, *services().profiles.names())),
 }
 
 
 def setting(name: str) -> Any:
-    return services().store.settings.get(name, SETTINGS[name].default)
+    """The default stands in for a choice that is gone, such as a deleted profile."""
+    value = services().store.settings.get(name)
+    return value if value in SETTINGS[name].choices() else SETTINGS[name].default
+
+
+def chosen_profile() -> Profile | None:
+    name = setting("profile")
+    return services().profiles.load(name) if name else None
 
 
 @blueprint.get("/settings")
 def fetch() -> Response:
-    return jsonify(schema=SCHEMA, **{name: setting(name) for name in SETTINGS})
+    chosen = {name: setting(name) for name in SETTINGS}
+    return jsonify(schema=SCHEMA, **chosen, profiles=services().profiles.names())
 
 
 @blueprint.patch("/settings")

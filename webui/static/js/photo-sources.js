@@ -1,6 +1,6 @@
 // The ways a photo comes in: a phone's camera, a webcam, a file, a drop or a paste.
 
-import { grabFrame, hasLiveCamera, listCameras, startCamera, stopCamera } from "./camera.js";
+import { grabFrame, hasLiveCamera, listCameras, secureUrl, startCamera, stopCamera } from "./camera.js";
 import { button, dropdown, html, icon, openDialog, show } from "./dom.js";
 import { notice } from "./messages.js";
 
@@ -57,7 +57,11 @@ export function photoButtons(onPhoto, { take = "Take a photo", choose = "Choose 
     const capture = { accept: "image/*", capture: "environment" };
     return [fileButton([icon("camera"), take], first, capture, onPhoto), chooser(second)];
   }
-  return [chooser(first), hasLiveCamera() && button([icon("video"), "Use the webcam"], () => openWebcam(onPhoto), second)];
+  const webcam = hasLiveCamera()
+    ? button([icon("video"), "Use the webcam"], () => openWebcam(onPhoto), second)
+    : html("p", { class: "quiet small" },
+      "For the webcam, ", html("a", { href: secureUrl() }, "switch to HTTPS"), " and accept the browser's warning.");
+  return [chooser(first), webcam];
 }
 
 /** Take files dropped or pasted anywhere on the page. */

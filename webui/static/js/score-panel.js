@@ -36,14 +36,21 @@ export function caveats({ legal, provisional }) {
 
 export const badge = ([tone, text]) => html("span", { class: `badge ${tone}` }, text);
 
+/** Each side's colours and score, in a few characters. */
+export const tallies = (result, palette) =>
+  rankedSides(result).map(({ colours, score }) =>
+    html("span", { class: "tally" },
+      colours.map(palette.swatch), html("span", { class: "unseen" }, `${listed(colours.map(palette.name))} `), points(score)));
+
 export function showVerdict(container, { answer, players, options }, palette) {
   const title = headline(answer, players, palette);
   const stage = options.stopped ? "Stopped early" : answer.finished ? "Game over" : answer.finished === false && "Still in play";
   const badges = [stage && ["", stage], answer.legal && ["good", "No fouls"], ...caveats(answer)].filter(Boolean);
   const winners = answer.winners ?? [];
-  showChanged(container, [title, badges, winners.map(palette.name)], () => [
+  showChanged(container, [title, badges, answer.sides, winners.map(palette.name)], () => [
     html("div", { class: "verdict-colours" }, winners.map(palette.swatch)),
     html("div", { class: "stack" }, html("h1", {}, title), html("div", { class: "row" }, badges.map(badge))),
+    html("div", { class: "tallies" }, tallies(answer, palette)),
   ]);
 }
 

@@ -50,7 +50,7 @@ export function playersForm(container, session, rules, view) {
   }
 
   function seatingFields(seating, sides) {
-    const pair = pairedWith(colours, colours[2]);
+    const pair = sides?.length === 2 ? sides : pairedWith(colours, colours[2]);
     const usual = { alone: null, two: pair, teams: pair, three: allBut(colours, colours[3]) };
     const titled = (choices) => choices.map((colour) => [colour, palette.title(colour)]);
     const partner = sides?.find((side) => side.includes(colours[0]))?.find((colour) => colour !== colours[0]);

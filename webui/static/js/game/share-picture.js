@@ -27,9 +27,10 @@ async function drawResult(game, palette, board) {
   const sides = rankedSides(answer);
   const scoresTop = BOARD_TOP + INNER + 36;
   const canvas = html("canvas", { width: WIDTH, height: scoresTop + sides.length * LINE_HEIGHT + 76 });
+  const { fontFamily } = getComputedStyle(document.body);
   const pen = canvas.getContext("2d");
   function write(text, x, y, font, { colour = INK, align = "left", room = INNER } = {}) {
-    Object.assign(pen, { font: `${font} system-ui, sans-serif`, fillStyle: colour, textAlign: align, textBaseline: "middle" });
+    Object.assign(pen, { font: `${font} ${fontFamily}`, fillStyle: colour, textAlign: align, textBaseline: "middle" });
     pen.fillText(text, x, y, room);
   }
 

@@ -44,6 +44,19 @@ function setUpExports(session, rules, view) {
   });
 }
 
+/** Wrap `draw` so that notices coming and going above the board do not move it under a finger. */
+function holdingStill(board, draw) {
+  let isInUse = false;
+  for (const type of ["pointerdown", "keydown"]) {
+    document.addEventListener(type, (event) => (isInUse = board.contains(event.target)), { capture: true });
+  }
+  return () => {
+    const before = board.getBoundingClientRect().top;
+    draw();
+    if (isInUse) scrollBy(0, board.getBoundingClientRect().top - before);
+  };
+}
+
 async function offerKnownPlayers() {
   const { players } = await api("GET", "/players");
   const names = [...new Set(players.map(({ name }) => name))];
@@ -75,7 +88,7 @@ async function open(id) {
     byId("save-state").textContent = session.trouble || session.clash ? "Not saved" : session.isSaved ? "Saved" : "Saving…";
   }
 
-  session.addEventListener("change", draw);
+  session.addEventListener("change", holdingStill(byId("board").parentElement, draw));
   session.addEventListener("news", () => toast("Updated with a change from another phone."));
   addEventListener("beforeunload", (event) => {
     if (!session.isSaved) event.preventDefault();

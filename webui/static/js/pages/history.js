@@ -2,7 +2,7 @@ import { api, apiUrl, isHost, upload } from "../api.js";
 import { paletteOf } from "../colours.js";
 import { button, byId, html, icon, show } from "../dom.js";
 import { reporting, toast } from "../messages.js";
-import { badge, caveats, headline, points, rankedSides } from "../score-panel.js";
+import { badge, caveats, headline, points, tallies } from "../score-panel.js";
 
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
@@ -23,11 +23,7 @@ function entry(game, rules) {
       }),
       html("div", { class: "stack" },
         html("h2", {}, title),
-        html("div", { class: "row small" },
-          rankedSides(game.result).map(({ colours, score }) =>
-            html("span", { class: "entry-side" },
-              colours.map(palette.swatch), html("span", { class: "unseen" }, colours.map(palette.name).join(" and ")), points(score))),
-          caveats(game.result).map(badge)),
+        html("div", { class: "row small" }, tallies(game.result, palette), caveats(game.result).map(badge)),
         html("p", { class: "quiet small" }, [game.title, rules[game.game].title, when].filter(Boolean).join(" · ")))),
     isHost && button(icon("bin"), remove, { class: "plain", "aria-label": `Delete: ${title}, ${when}`, "data-key": "act" }));
 

@@ -10,10 +10,13 @@ async function showDefaults() {
     toast("Saved.");
   });
   const gameChoices = [["auto", "Tell from the photo"], ...Object.values(games).map(({ name, title }) => [name, title])];
+  const profileChoices = [["", "None: a shop-bought set"], ...settings.profiles.map((name) => [name, name])];
   show(byId("defaults"),
     html("fieldset", { class: "field" },
       html("legend", {}, "Scoring"), segments("scoring", SCORINGS, settings.scoring, change("scoring"), !isHost)),
-    dropdown("Game", gameChoices, settings.game, change("game"), !isHost));
+    dropdown("Game", gameChoices, settings.game, change("game"), !isHost),
+    settings.profiles.length > 0 &&
+      dropdown("Profile", profileChoices, settings.profile ?? "", (name) => change("profile")(name || null), !isHost));
 }
 
 const showInvitation = reporting(async (method) => {

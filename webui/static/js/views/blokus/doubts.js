@@ -25,7 +25,7 @@ export function showDoubts(container, session, rules, palette) {
           html("p", {}, question))),
       colourButtons("What is there", rules.colours, palette, isStandIn ? undefined : read,
         (colour) => session.edit(paint(cells, colour))),
-      doubts.length > 1 && button("All are right as shown on the board", acceptAll, { "data-key": "accept" }));
+      doubts.length > 1 && button("All are right as shown", acceptAll, { "data-key": "accept" }));
   });
   if (hadFocus && !doubts.length) document.querySelector("main").focus({ preventScroll: true });
 }

@@ -18,8 +18,10 @@ export function createView(rules) {
     tileSets: rules.colours.length === 2 ? DUO_SETS : [],
     ownQuestions: ["check-cells"],
 
-    describe: ({ squares, remaining }) =>
-      (remaining === 0 ? "every piece placed" : `${counted(squares, "square")} placed, ${remaining} left`),
+    describe({ squares, remaining, pieces_left: piecesLeft }) {
+      if (piecesLeft?.length === 0) return "every piece placed";
+      return `${counted(squares, "square")} placed, ${remaining} left${piecesLeft ? "" : " (cannot tell in which pieces)"}`;
+    },
 
     piecesLeft: (colour, facts, palette) =>
       (facts.pieces_left ?? []).map((name) => drawPiece(name, rules.pieces[name], palette.look(colour))),
