@@ -77,7 +77,8 @@ def main() -> None:
                 is_right = marks.exact if photo.grid else marks.refused
                 if not is_right or marks.accused or marks.stand_ins_missed:
                     print("missed:", photo.file.name, kind, marks)
-    for kind, each in (*boards.items(), ("all", [m for each in boards.values() for m in each])):
+    boards["all"] = [marks for of_kind in boards.values() for marks in of_kind]
+    for kind, each in boards.items():
         print(f"{kind:30}{summary(each)}")
     print(f"copies of photos with no board: {sum(m.refused for m in others)}/{len(others)} refused")
 

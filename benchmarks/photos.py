@@ -1,4 +1,4 @@
-"""Measure the reader, and a plain baseline, on labelled photos: python -m benchmarks.photos FOLDER"""
+"""The reader and a plain baseline on labelled photos: python -m benchmarks.photos FOLDER"""
 
 import argparse
 import time

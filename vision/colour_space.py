@@ -41,4 +41,4 @@ def _bgr_matrix(icc_profile: bytes) -> Floats | None:
         return None
     matrix = np.linalg.solve(srgb, own)
     change = np.abs(matrix - np.eye(3)).max()
-    return matrix if 0.01 < change < 1 else None
+    return matrix if 0.01 < change < 2 else None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -29,6 +30,7 @@ WORKING_LONG_SIDE = 1000
 FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "BMP", "GIF", "TIFF")
 FORMAT_ADVICE = "Use a JPEG, PNG, WebP, HEIC or AVIF photo."
 HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
+PICTURE_START = re.compile(rb"\xff\xd8\xff|\x89PNG|RIFF....WEBP|....ftyp(avi|he|m[is]f)", re.DOTALL)
 JPEG_REDUCTIONS = {
     8: cv2.IMREAD_REDUCED_COLOR_8,
     4: cv2.IMREAD_REDUCED_COLOR_4,
@@ -171,6 +173,8 @@ def _opened(data: bytes) -> Iterator[Image.Image]:
                 raise _too_many_pixels()
             yield image
     except UnidentifiedImageError:
+        if PICTURE_START.match(data):
+            raise _damaged() from None
         raise BlocksightError("not-an-image", f"This is not a picture. {FORMAT_ADVICE}") from None
     except (Image.DecompressionBombError, MemoryError):
         raise _too_many_pixels() from None

@@ -4,6 +4,7 @@ import argparse
 import io
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 from importlib import import_module
 
@@ -25,6 +26,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # any file name, on any terminal
+    warnings.filterwarnings("ignore", module=r"PIL\.")  # a bad photo gets our one line instead
     try:
         status = _run(sys.argv[1:] if argv is None else argv)
         sys.stdout.flush()

@@ -57,7 +57,9 @@ def local_faults(observation: Observation, doubtful: Mask) -> list[Tip]:
     """Why some of the `doubtful` cells could not be read."""
     size, cells = observation.variant.size, observation.cells
     hidden = observation.chances[..., HIDDEN] > 0.5
-    bright = cv2.inRange(cells.flat, np.minimum(cells.white * 1.08, 250).tolist(), (255, 255, 255))
+    bright = cv2.inRange(
+        cells.flat, np.minimum(cells.white * 1.08, 250).astype(np.uint8), np.full(3, 255, np.uint8)
+    )
     glaring = cv2.resize(bright, (size, size), interpolation=cv2.INTER_AREA) > 255 * GLARE_SHARE
     causes = {
         "edge-cut-off": (

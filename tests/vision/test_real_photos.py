@@ -1,0 +1,29 @@
+import pytest
+
+from benchmarks.labelled import labelled_photos, read_and_mark
+
+
+@pytest.fixture(scope="module")
+def marks(shared):
+    return {p.file.name: read_and_mark(p.file, p.grid) for p in labelled_photos(shared / "photos")}
+
+
+def test_every_board_is_exact_and_nobody_is_accused(marks):
+    assert len(marks) >= 16
+    assert {name: each for name, each in marks.items() if not each.exact or each.accused} == {}
+
+
+def test_every_stand_in_is_flagged(marks):
+    assert [name for name, each in marks.items() if each.stand_ins_missed] == []
+
+
+def test_a_typical_photo_raises_no_doubt_and_none_raises_many(marks):
+    flags = sorted(each.flagged for each in marks.values())
+    assert flags[len(flags) * 2 // 3] == 0
+    assert flags[-1] <= 5
+
+
+def test_photos_with_no_whole_board_are_refused(shared):
+    photos = labelled_photos(shared / "no-board")
+    assert len(photos) >= 4
+    assert [p.file.name for p in photos if not read_and_mark(p.file, None).refused] == []
