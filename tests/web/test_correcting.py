@@ -55,6 +55,16 @@ def test_a_game_is_entered_by_dragging_a_finger_and_a_stroke_is_one_undo(open_pa
     assert saved_game(page)["position"]["grid"] == grid("RRRRRR")
 
 
+def test_duo_by_hand_has_its_own_colours(open_page, server):
+    page = open_page(server.url, DESKTOP)
+    button(page, "Blokus Duo").click()
+    paint_by_keys(page, *["ArrowRight"] * 5, *["ArrowDown"] * 4, "p")
+    expect(page.locator("h1")).to_have_text("Purple leads")
+    page.get_by_role("combobox", name="Tiles").select_option("Black and white")
+    expect(page.locator("h1")).to_have_text("Black leads")
+    assert saved_game(page)["answer"]["legal"] is True
+
+
 def test_the_board_works_by_keyboard_and_speaks(open_page, game_url):
     page = open_page(game_url(grid()), DESKTOP)
     paint_by_keys(page, "ArrowRight", "g", "ArrowDown", "g", "ArrowDown", "g", "Delete", "ArrowUp")

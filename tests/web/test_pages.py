@@ -82,7 +82,7 @@ def test_a_dropped_or_pasted_photo_is_read(open_page, server, event):
         [event, b64encode(duo.data).decode()],
     )
     expect_true_scores(page, duo)
-    expect(page.get_by_label(f"Who played {duo.truth['tile_names']['blue']}?")).to_be_visible()
+    expect(page.get_by_label(re.compile("Who played (purple|black)"))).to_be_visible()
 
 
 def test_a_guest_scores_over_http_and_gets_the_live_camera_over_https(

@@ -39,7 +39,7 @@ def create() -> Response:
     with services().intake.place():
         if request.mimetype == "multipart/form-data":
             return _create_from_upload()
-        return _create_from_json(json_body(("game", "photo", "corners", "read", *EDITABLE)))
+        return _create_from_json(json_body(("game", "photo", "corners", *EDITABLE)))
 
 
 @blueprint.get("/games/<game_id>")
@@ -123,8 +123,8 @@ def _create_from_json(body: Json) -> Response:
     if photo_id is not None and not is_id(photo_id):
         raise bad_field("photo", "the id of a photo")
     pictures = [store.photos.get(photo_id)] if photo_id else []
-    position = {**game.empty(), "corners": corners}
-    if pictures and body.get("read", True):
+    position = game.empty()
+    if pictures and "position" not in body:
         position = position_of(read_pictures(pictures, game.name, corners))
     defaults: dict[str, Any] = {"position": position, "options": {"scoring": setting("scoring")}}
     return _created(store.games.add(GameDocument.from_dict({**defaults, **body}), pictures))

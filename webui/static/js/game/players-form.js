@@ -80,11 +80,12 @@ export function playersForm(container, session, rules, view) {
         ({ players }) => players[seatColours[0]], write));
   }
 
-  function tileSetField(tileNames) {
+  function tileSetField() {
     const label = (set) => capitalised(Object.values(set).join(" and "));
-    const choices = view.tileSets.map((set) => [label(set), label(set)]);
+    const current = label(colours.map(palette.name));
+    const choices = [...new Set([...view.tileSets.map(label), current])].map((text) => [text, text]);
     const choose = (chosen) => session.edit(withPosition({ tile_names: view.tileSets.find((set) => label(set) === chosen) }));
-    return dropdown("Tiles", choices, tileNames && label(tileNames), choose);
+    return dropdown("Tiles", choices, current, choose);
   }
 
   let shownTexts;
@@ -101,7 +102,7 @@ export function playersForm(container, session, rules, view) {
       return [
         view.hasSeatings && seatingFields(seating, sides),
         seats.map(nameField),
-        view.tileSets.length > 0 && tileSetField(game.position.tile_names),
+        view.tileSets.length > 0 && tileSetField(),
         view.hasScoringChoice && html("fieldset", { class: "field" },
           html("legend", {}, "Scoring"),
           segments("scoring", SCORINGS, scoring, (chosen) => session.edit(withOptions({ scoring: chosen }))),

@@ -8,6 +8,8 @@ import { hasView, loadView } from "../views/index.js";
 const STAGES = { start: ["start", "by-hand"], reading: ["reading"], noBoard: ["no-board"] };
 
 const allRules = api("GET", "/rules").then(({ games }) => Object.values(games).filter(({ name }) => hasView(name)));
+const viewOf = async (rules) => (await loadView(rules.name)).createView(rules);
+const emptyBoard = async (rules) => ({ ...rules.empty, tile_names: (await viewOf(rules)).tileSets[0] });
 const openGame = ({ id }) => location.assign(`/games/${id}`);
 
 function enter(stage) {
@@ -33,15 +35,18 @@ async function score(photo) {
 
 async function offerCorners(reason, photo) {
   const games = await allRules;
-  const guideCells = async (rules) => (await loadView(rules.name)).createView(rules).guideCells;
+  const guideCells = async (rules) => (await viewOf(rules)).guideCells;
   let [chosen] = games;
   const editor = cornerEditor(photo, null, await guideCells(chosen));
   const choose = async (name) => {
     chosen = games.find((rules) => rules.name === name);
     editor.setSize(await guideCells(chosen));
   };
-  const start = (read) => reporting(async () =>
-    openGame(await api("POST", "/games", { game: chosen.name, photo: photo.id, corners: editor.corners(), read })));
+  const start = (byHand) => reporting(async () => {
+    const corners = editor.corners();
+    const board = byHand ? { position: { ...(await emptyBoard(chosen)), corners } } : { corners };
+    openGame(await api("POST", "/games", { game: chosen.name, photo: photo.id, ...board }));
+  });
 
   byId("no-board-reason").textContent = reason;
   show(byId("no-board-photo"),
@@ -50,8 +55,8 @@ async function offerCorners(reason, photo) {
     html("p", { class: "quiet small" }, "Drag each ring to a corner of the squares, inside the rim."),
     editor.element,
     dropdown("Game", games.map(({ name, title }) => [name, title]), chosen.name, choose),
-    button("Read from these corners", start(true), { class: "primary large" }),
-    button("Fill it in by hand over the photo", start(false)));
+    button("Read from these corners", start(false), { class: "primary large" }),
+    button("Fill it in by hand over the photo", start(true)));
   enter("noBoard");
   byId("no-board").querySelector("h1").focus();
 }
@@ -62,6 +67,7 @@ acceptDropAndPaste(score);
 addEventListener("pageshow", (event) => event.persisted && enter("start"));
 
 await reporting(async () => {
-  const startBlank = (game) => reporting(async () => openGame(await api("POST", "/games", { game })));
-  show(byId("blank-games"), (await allRules).map(({ name, title }) => button(title, startBlank(name))));
+  const startBlank = (rules) => reporting(async () =>
+    openGame(await api("POST", "/games", { game: rules.name, position: await emptyBoard(rules) })));
+  show(byId("blank-games"), (await allRules).map((rules) => button(rules.title, startBlank(rules))));
 })();
