@@ -74,7 +74,7 @@ def seconds_until_painted(page: Page, start: Callable[[], object], selector: str
     began = time.time()
     start()
     page.locator(selector).first.wait_for()
-    return float(page.wait_for_function("window.paintedAt").json_value()) / 1000 - began
+    return float(page.wait_for_function("() => window.paintedAt").json_value()) / 1000 - began
 
 
 def note_when_painted(page: Page, selector: str) -> None:

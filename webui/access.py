@@ -18,6 +18,8 @@ LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "[::1]")
 MAX_BODY_BYTES = 1 << 20
 # A multipart form's boundaries and text fields, beside the file.
 FORM_BYTES = 64 * 1024
+# What a phone may fetch before it has joined: the way in, and the looks of the page that says so.
+OPEN_ENDPOINTS = ("access.join", "assets.file", "static")
 GUEST_COOKIE = "blocksight-table"
 GUEST_COOKIE_LIFETIME = timedelta(days=365)
 
@@ -87,7 +89,7 @@ def _admit() -> None:
     # Size first: after any other refusal the server still has to take the body off the wire.
     _check_size()
     _check_host_and_origin()
-    if is_host() or request.endpoint in ("static", "access.join"):
+    if is_host() or request.endpoint in OPEN_ENDPOINTS:
         return
     if not _is_join_key(request.cookies.get(GUEST_COOKIE, "")):
         raise BlocksightError("not-joined", "Scan the QR code on the host's screen to join.")

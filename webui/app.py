@@ -8,13 +8,13 @@ from pathlib import Path
 from flask import Flask
 
 from blocksight.store import Store, StoreError
-from webui import access, errors, kit, pages
+from webui import access, assets, errors, kit, pages
 from webui.api import games, history, reading, rules, settings, transfer
 from webui.intake import Intake
 from webui.services import EXTENSION, Services
 
 API_PREFIX = "/api/v1"
-PAGE_BLUEPRINTS = (access.blueprint, pages.blueprint, kit.pages)
+PAGE_BLUEPRINTS = (access.blueprint, assets.blueprint, pages.blueprint, kit.pages)
 API_BLUEPRINTS = (
     games.blueprint,
     history.blueprint,

@@ -56,7 +56,7 @@ def test_a_phone_that_has_not_scanned_the_code_is_shut_out_of_everything(app):
     phone = phone_of(app)
     assert phone.get("/join/wrong").status_code == phone.get("/join/é").status_code == 401
     for rule in app.url_map.iter_rules():
-        if rule.endpoint not in ("static", "access.join"):
+        if rule.endpoint not in ("access.join", "assets.file", "static"):
             path = rule.build(dict.fromkeys(rule.arguments, 1))[1]
             for method in rule.methods:
                 assert phone.open(path, method=method).status_code == 401, (method, path)

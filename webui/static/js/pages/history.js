@@ -1,6 +1,6 @@
 import { api, apiUrl, isHost, upload } from "../api.js";
 import { paletteOf } from "../colours.js";
-import { button, byId, html, icon, show } from "../dom.js";
+import { assetUrl, button, byId, html, icon, show } from "../dom.js";
 import { reporting, toast } from "../messages.js";
 import { badge, caveats, headline, points, tallies } from "../score-panel.js";
 
@@ -19,7 +19,7 @@ function entry(game, rules) {
     html("a", { href: `/games/${game.id}` },
       html("img", {
         class: game.photo ? "thumbnail" : "thumbnail none", alt: "", loading: "lazy",
-        src: game.photo ? apiUrl(`/photos/${game.photo}/thumbnail.jpg`) : "/static/logo.svg",
+        src: game.photo ? apiUrl(`/photos/${game.photo}/thumbnail.jpg`) : assetUrl("logo.svg"),
       }),
       html("div", { class: "stack" },
         html("h2", {}, title),

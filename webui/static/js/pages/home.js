@@ -71,3 +71,6 @@ await reporting(async () => {
     openGame(await api("POST", "/games", { game: rules.name, position: await emptyBoard(rules) })));
   show(byId("blank-games"), (await allRules).map((rules) => button(rules.title, startBlank(rules))));
 })();
+
+// Fetch the result page's code while the photo is being taken. If that fails, it is fetched later.
+Promise.allSettled([import("../game/screen.js"), allRules.then((games) => Promise.all(games.map(viewOf)))]);
