@@ -17,6 +17,7 @@ COMMANDS = {
     "check": "judge and score a text grid, a .blksgf record or a saved answer",
     "moves": "list a colour's legal moves",
     "hint": "suggest a strong move, and say why",
+    "watch": "follow a game move by move, and call fouls as they happen",
     "calibrate": "save a profile for an unusual set or camera",
     "serve": "start the web app, for this computer or the phones at the table",
 }

@@ -35,7 +35,9 @@ def entry_event(entry: Entry) -> Event:
     keys = _entry_keys(entry)
     if entry.foul:
         shown = [list(cell) for cell in entry.foul.cells]
-        return Event("foul", entry.foul.message, keys | {"rule": str(entry.foul.rule), "cells": shown})
+        return Event(
+            "foul", entry.foul.message, keys | {"rule": str(entry.foul.rule), "cells": shown}
+        )
     return Event("takeback" if entry.kind is Kind.LIFT else entry.kind.value, entry.text, keys)
 
 

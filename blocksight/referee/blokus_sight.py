@@ -1,0 +1,132 @@
+"""A frame of a Blokus board, turned to match the game, as evidence for the rules."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from blocksight.answer import Point
+from engine.blokus import Position, to_cells
+from engine.blokus.bitboard import bit
+from engine.blokus.follow.evidence import CERTAIN, UNKNOWN, Evidence
+from engine.errors import NoBoardError
+from vision.arrays import Floats, Mask
+from vision.blokus.classify import cell_colours
+from vision.blokus.decode import bitboard_of
+from vision.blokus.find import Setup, find_board, follow_board
+from vision.blokus.observation import EMPTY, HIDDEN, STAND_IN, Observation
+from vision.photo import Photo
+
+# Fewer hidden cells than a fingertip covers are specks in the reading.
+MIN_HAND_CELLS = 3
+SURE_OF_PAPER = 0.9
+# The board has been turned only if nearly all of the game is found that way round.
+MAX_MISSING_SHARE = 0.3
+# Of 255. Glare that leaves nothing of a cell makes it look empty, whatever lies there.
+BLOWN_OUT, BLOWN_OUT_OVER_BOARD = 247, 15
+# An empty board is flat and plain, and an unclear picture looks like one.
+MAX_UNCLEAR_SHARE = 0.3
+
+
+@dataclass(frozen=True, eq=False)
+class BlokusSight:
+    observation: Observation
+    quarters: int
+    """How many turns anticlockwise bring the observation into the game's frame."""
+
+    @property
+    def outline(self) -> tuple[Point, ...]:
+        corners = self.observation.corners
+        return corners[self.quarters :] + corners[: self.quarters]
+
+    @cached_property
+    def chances(self) -> Floats:
+        return np.rot90(self.observation.chances, self.quarters)
+
+    @cached_property
+    def hand(self) -> Mask:
+        in_picture = np.rot90(self.observation.cells.in_picture, self.quarters)
+        hidden = (self.chances[..., HIDDEN] > 0.5) & in_picture
+        _, labels, stats, _ = cv2.connectedComponentsWithStats(hidden.astype(np.uint8))
+        hand: Mask = hidden & (stats[labels, cv2.CC_STAT_AREA] >= MIN_HAND_CELLS)
+        return hand
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        colours = self.observation.variant.colours
+        covered = self.chances[..., STAND_IN] + self.chances[..., HIDDEN]
+        covered = np.where(self._blown_out(), 1, covered)[..., None]
+        seen = self.chances[..., 1 : 1 + len(colours)] * (covered < 1)
+        chance = np.clip(seen + covered / (1 + np.exp(-UNKNOWN)), 1e-9, 1 - 1e-9)
+        odds = np.minimum(np.log(chance / (1 - chance)), CERTAIN)
+        return Evidence(
+            {colour: _by_cell(odds[..., slot]) for slot, colour in enumerate(colours)},
+            hand=bitboard_of(self.hand),
+            paper=bitboard_of(self.chances[..., STAND_IN] > SURE_OF_PAPER),
+        )
+
+    @property
+    def is_legible(self) -> bool:
+        unclear = self.evidence.unclear & ~self.evidence.hand
+        return unclear.bit_count() <= MAX_UNCLEAR_SHARE * self.observation.variant.size**2
+
+    def _blown_out(self) -> Mask:
+        palest = np.rot90(cell_colours(self.observation.cells.flat).min(-1), self.quarters)
+        empty = self.chances[..., EMPTY] > 0.5
+        board = np.median(palest[empty]) if empty.any() else BLOWN_OUT
+        blown: Mask = empty & (palest >= max(BLOWN_OUT, board + BLOWN_OUT_OVER_BOARD))
+        return blown
+
+
+def look(
+    photo: Photo, setup: Setup, known: Position | None, before: BlokusSight | None
+) -> BlokusSight:
+    """Raises NoBoardError."""
+    observation = None
+    if before and before.observation.view.photo.size == photo.size:
+        observation = follow_board(photo, before.observation)
+    observation = observation or find_board(photo, setup)
+    turns = [BlokusSight(observation, quarters) for quarters in range(4)]
+    if before:
+        turns.sort(key=lambda sight: -float((_sides(sight) * _sides(before)).sum()))
+    sight = _fitting(turns, known) if known else turns[0]
+    if not sight.is_legible:
+        raise NoBoardError("Too little of the board can be made out. Check the focus and light.")
+    return sight
+
+
+def _fitting(turns: list[BlokusSight], known: Position) -> BlokusSight:
+    """The first, which is the least turned since the last look, unless the pieces say otherwise."""
+    places = [
+        (row, column, kind)
+        for kind, cells in enumerate(known.bitboards, 1)
+        for row, column in to_cells(cells)
+    ]
+    if not places:
+        return turns[0]
+    rows, columns, kinds = np.array(places).T
+
+    def found(sight: BlokusSight) -> float:
+        return float(sight.chances[rows, columns, kinds].mean())
+
+    def missing(sight: BlokusSight) -> float:
+        return 1 - found(sight) - float(sight.chances[rows, columns, STAND_IN:].sum(-1).mean())
+
+    best = max(turns, key=found)
+    is_turned = missing(best) < MAX_MISSING_SHARE < found(best) and missing(best) < missing(
+        turns[0]
+    )
+    return best if is_turned else turns[0]
+
+
+def _sides(sight: BlokusSight) -> Floats:
+    corners = np.array(sight.outline)
+    sides: Floats = np.roll(corners, -1, axis=0) - corners
+    return sides
+
+
+def _by_cell(odds: Floats) -> dict[int, float]:
+    rows, columns = np.nonzero(odds > -CERTAIN)
+    places = zip(rows.tolist(), columns.tolist(), odds[rows, columns].tolist(), strict=True)
+    return {bit(row, column): value for row, column, value in places}

@@ -1,0 +1,93 @@
+"""The turn order, learnt from the play: every order that the moves so far leave possible."""
+
+from collections.abc import Collection, Iterable
+from itertools import pairwise, permutations
+from typing import NamedTuple, Self
+
+from engine.blokus.bitboard import regions
+from engine.blokus.position import Position
+from engine.blokus.variant import Colour
+
+
+class Order(NamedTuple):
+    queue: tuple[Colour, ...]
+    """The colours in play, from the one whose turn comes next."""
+    ahead: frozenset[Colour] = frozenset()
+    """Colours that played early, and so may sit out their own turn once."""
+
+    def before(self, colour: Colour) -> tuple[Colour, ...]:
+        return self.queue[: self.queue.index(colour)]
+
+    def wronged_by(self, colour: Colour, excused: Collection[Colour]) -> tuple[Colour, ...]:
+        """The colours that lose a turn if `colour` plays now."""
+        return tuple(c for c in self.before(colour) if c not in excused and c not in self.ahead)
+
+    def allows(self, colour: Colour, excused: Collection[Colour]) -> bool:
+        return colour in self.queue and not self.wronged_by(colour, excused)
+
+    def after(self, colour: Colour) -> Self:
+        gone = (*self.before(colour), colour)
+        return type(self)(self.queue[len(gone) :] + gone, self.ahead - {*gone})
+
+    def due(self, blocked: Collection[Colour]) -> Colour | None:
+        able = [colour for colour in self.queue if colour not in blocked]
+        return next((colour for colour in able if colour not in self.ahead), next(iter(able), None))
+
+
+def possible_orders(position: Position) -> frozenset[Order]:
+    """Until some colour has played twice, the others may yet join in or stay in the box."""
+    variant, started = position.variant, set(position.colours_on_board)
+    if not variant.starts_opposite and any(_pieces(position, c) > 1 for c in started):
+        return orders_of(started)
+    return frozenset(
+        Order(queue)
+        for players in range(2, len(variant.colours) + 1)
+        for queue in permutations(variant.colours, players)
+        if started <= set(queue)
+    )
+
+
+def orders_of(colours: Iterable[Colour]) -> frozenset[Order]:
+    return frozenset(map(Order, permutations(set(colours))))
+
+
+def ranked(
+    orders: Collection[Order], position: Position, blocked: Collection[Colour], seated: Position
+) -> list[Order]:
+    """Likeliest first: who has fewer pieces out is due, and play goes clockwise.
+
+    That is only a guess, so it orders the record but never accuses. `seated` shows the corners.
+    """
+    if len(orders) == 1:
+        return list(orders)
+    variant = position.variant
+    counts = {colour: _pieces(position, colour) for colour in variant.colours}
+    seats = {
+        colour: seat
+        for colour in variant.colours
+        for seat, start in enumerate(variant.starts)
+        if seated.cells_of(colour) & start
+    }
+
+    def strangeness(order: Order) -> tuple[object, ...]:
+        able = [counts[colour] for colour in order.queue if colour not in blocked]
+        round_table = [seats[colour] for colour in order.queue if colour in seats]
+        by_box = [variant.colours.index(colour) for colour in order.queue]
+        return (
+            _falls(able),
+            _falls(round_table + round_table[:1]),
+            -len(order.queue),
+            _falls(by_box + by_box[:1]),
+            by_box,
+            sorted(order.ahead),
+        )
+
+    return sorted(orders, key=strangeness)
+
+
+def _falls(numbers: list[int]) -> int:
+    return sum(first > second for first, second in pairwise(numbers))
+
+
+def _pieces(position: Position, colour: Colour) -> int:
+    return len(regions(position.cells_of(colour)))
