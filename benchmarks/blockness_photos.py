@@ -10,6 +10,7 @@ import time
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -25,6 +26,9 @@ from engine.errors import BlocksightError
 FOLDER = Path(".cache/blockness-physical")
 # An arch counts as visible when one of the views shows this share of its centre line.
 VISIBLE_SHARE = 0.5
+
+Change = tuple[int, int, int]
+"""Quarter turns, then rows down and columns right."""
 
 
 @dataclass(frozen=True)
@@ -44,32 +48,27 @@ class Outcome:
         return self.counts_right and self.winner_right
 
 
-def in_frame_of(truth: Position, read: Position) -> Position:
-    """`read`, turned and shifted to where most of its arches stand on true ones."""
-    votes: Counter[tuple[int, int, int]] = Counter()
-    for turns in range(4):
-        for arch in read.arches:
-            first, last = sorted(_moved(hole, turns, 0, 0) for hole in arch.holes)
-            for true in truth.arches_of(arch.colour):
-                down, right = (true.holes[0][axis] - first[axis] for axis in (0, 1))
-                if _moved(last, 0, down, right) == true.holes[1]:
-                    votes[turns, down, right] += 1
-    change = votes.most_common(1)[0][0] if votes else (0, 0, 0)
-    return Position(
-        tuple(
-            Arch(a.colour, (_moved(a.holes[0], *change), _moved(a.holes[1], *change)), a.height)
-            for a in read.arches
-        ),
-        {colour: _moved(hole, *change) for colour, hole in read.heads.items()},
-        {colour: _moved(hole, *change) for colour, hole in read.tails.items()},
-    )
+def frame_change(truth: Position, read: Position) -> Change:
+    """The turn and shift that stand most of `read`'s arches on true ones."""
+    votes: Counter[Change] = Counter()
+    for turns, arch in product(range(4), read.arches):
+        (row, column), _ = moved_arch(arch, (turns, 0, 0)).holes
+        for true in truth.arches_of(arch.colour):
+            change = turns, true.holes[0][0] - row, true.holes[0][1] - column
+            votes[change] += moved_arch(arch, change).holes == true.holes
+    return votes.most_common(1)[0][0] if votes else (0, 0, 0)
 
 
-def _moved(hole: Hole, turns: int, down: int, right: int) -> Hole:
-    row, column = hole
+def moved_hole(hole: Hole, change: Change) -> Hole:
+    (row, column), (turns, down, right) = hole, change
     for _ in range(turns):
         row, column = column, -row
     return row + down, column + right
+
+
+def moved_arch(arch: Arch, change: Change) -> Arch:
+    first, last = (moved_hole(hole, change) for hole in arch.holes)
+    return replace(arch, holes=(first, last))
 
 
 def as_levels_seen(arches: Sequence[Arch]) -> list[Arch]:
@@ -97,10 +96,11 @@ def measure(truth: dict[str, Any], views: list[Any], folder: Path, with_kit: boo
     if answer is None or answer.game != "blockness":
         return replace(outcome, refused=answer is None, warned=answer is None)
     expected = game_named("blockness").judge(truth, Options())
-    read = in_frame_of(true, position_from_dict(dict(answer.board)))
+    read = position_from_dict(dict(answer.board))
+    change = frame_change(true, read)
     return replace(
         outcome,
-        exact=len(visible.intersection(read.arches)),
+        exact=len(visible.intersection(moved_arch(arch, change) for arch in read.arches)),
         counts_right=_counts(answer) == _counts(expected),
         winner_right=answer.winners == expected.winners,
         warned=answer.provisional,

@@ -1,7 +1,6 @@
 """Block Ness behind the `PhotoReader` protocol."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -51,22 +50,14 @@ def search_steps(photo: Photo, profile: Profile) -> dict[str, Bgr]:
 
 
 def fits_kit(reading: LakeReading, kit: Kit) -> bool:
-    feet = {foot for arch in reading.position.arches for foot in arch.holes}
-    strays = reading.holes - kit.holes
-    return len(strays) <= MAX_STRAY_HOLES * len(reading.holes) and not feet & {
-        hole for hole in strays if min(hole) < 0
-    }
+    return len(reading.holes - kit.holes) <= MAX_STRAY_HOLES * len(reading.holes)
 
 
 def position_of(reading: LakeReading, kit: Kit | None) -> dict[str, Any]:
     lake = None if kit else lake_around(reading.holes)
-    doubts = tuple(
-        replace(doubt, holes=tuple(hole for hole in doubt.holes if min(hole) >= 0))
-        for doubt in reading.doubts
-    )
     return {
         "game": "blockness",
-        **table_to_dict(Table(reading.position, kit, lake, doubts=doubts)),
+        **table_to_dict(Table(reading.position, kit, lake, doubts=reading.doubts)),
         "levels": [top for _, top in sorted(reading.level_heights.items())],
         "camera": reading.projection.tolist(),
         "corners": reading.corners,

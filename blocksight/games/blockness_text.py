@@ -51,7 +51,7 @@ def _lake(answer: Answer, letters: dict[str, str]) -> list[str]:
     marked = {"~": position.tails.values(), "@": position.heads.values(), "!": fouls}
     for mark, holes in {**marked, "?": answer.uncertain}.items():
         drawn |= {hole: drawn.get(hole, " .").rstrip("-").ljust(2) + mark for hole in holes}
-    rows, columns = (range(1 + max(hole[axis] for hole in drawn)) for axis in (0, 1))
+    rows, columns = (range(min(0, *axis), max(axis) + 1) for axis in zip(*drawn, strict=True))
     blank = "" if "lake" in answer.board else " ."
     lines = ["   " + "".join(f"{column:2}  " for column in columns)]
     for row in rows:

@@ -17,6 +17,7 @@ from vision.photo import Photo
 _FOLLOWERS = {
     "blokus": "blocksight.referee.blokus",
     "duo": "blocksight.referee.blokus",
+    "blockness": "blocksight.referee.blockness",
 }
 
 

@@ -9,6 +9,8 @@ from engine.errors import BlocksightError
 
 # Several times any lake that fits a table; it bounds the work that one input can cause.
 MAX_LAKE_SIDE = 64
+# Below 0 lie the rows that arches hid when the holes were numbered, or that a kit lacks.
+HOLE_RANGE = (-MAX_LAKE_SIDE, MAX_LAKE_SIDE - 1)
 MAX_LEVEL = 20
 MAX_COLOURS = 8
 _COLOUR_NAME = re.compile(r"[^\W\d_][\w-]{0,23}")
@@ -76,7 +78,7 @@ class Field:
         return name
 
     def hole(self) -> Hole:
-        row, column = (part.whole(0, MAX_LAKE_SIDE - 1) for part in self.items(2, least=2))
+        row, column = (part.whole(*HOLE_RANGE) for part in self.items(2, least=2))
         return row, column
 
     def rgb(self) -> tuple[int, int, int]:

@@ -1,0 +1,210 @@
+"""Follow rendered Block Ness games move by move: `python -m benchmarks.blockness_live`.
+
+Each game has its own kit, and one picture after each move, from the renderer that training uses.
+The camera shifts a little every time, and the box is turned once. Somewhere in each game one foul
+is made and then put right. Odd games are followed with their kit, and even ones without.
+"""
+
+import argparse
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+from random import Random
+from statistics import median
+
+from benchmarks.blockness_photos import as_levels_seen, frame_change, moved_arch, moved_hole
+from blocksight.referee import Event, Referee
+from calibration.profile import Profile
+from engine.blockness import Arch, End, Kit, Move, Position, Rules, legal_moves, position_after
+from engine.blockness.fouls import Rule, why_illegal
+from engine.blockness.position import DIRECTIONS
+from engine.blockness.rules import can_move, pieces_left
+from engine.blockness.table_format import table_from_dict
+from training.blockness.games import Game
+from training.blockness.render import render
+from training.blockness_kits import random_game, random_kit
+from vision.photo import load_photo
+
+FIRST_SEED = 8_000_000_000  # far from the seeds that training uses
+HEAD_ROOM = 1.2  # pitches above an end, for an arch to pass over what stands there
+# `hole-taken` cannot be built in plastic.
+ANY_SET = (
+    Rule.PASSES_UNDER,
+    Rule.OVER_END,
+    Rule.BROKEN_CHAIN,
+    Rule.MISPLACED_END,
+    Rule.PIECE_MOVED,
+)
+OWN_SET = (Rule.NOT_IN_SET, Rule.OUTSIDE_LAKE, Rule.WRONG_START, Rule.OUT_OF_TURN)
+
+
+@dataclass(frozen=True)
+class Script:
+    seed: int
+    kit: Kit
+    has_kit: bool
+    moves: Sequence[Move]
+    rule: Rule
+    foul_after: int
+    """The foul is shown after this many moves."""
+    fouled: Position
+
+    def positions(self) -> Iterator[Position]:
+        for count in range(len(self.moves) + 1):
+            yield position_after(self.moves[:count])
+            if count == self.foul_after:
+                yield from (self.fouled, position_after(self.moves[:count]))
+
+
+@dataclass(frozen=True)
+class Result:
+    is_exact: bool
+    is_called: bool
+    false_alarms: int
+    seconds: list[float]
+
+
+def script_for(number: int) -> Script:
+    """The first seeded game in which this number's kind of foul can be built."""
+    has_kit = bool(number % 2)
+    kinds = (*OWN_SET, *ANY_SET) if has_kit else ANY_SET
+    rule = kinds[number // 2 % len(kinds)]
+    rng = Random(FIRST_SEED + number)
+    while True:
+        kit = random_kit(rng)
+        rules, moves = random_game(rng, kit)
+        counts = [1] if rule is Rule.WRONG_START else range(2 * rules.players, len(moves) - 1)
+        for count in rng.sample(counts, len(counts)):
+            if ways := list(_fouls(rule, moves, count, rules)):
+                return Script(
+                    FIRST_SEED + number, kit, has_kit, moves, rule, count, rng.choice(ways)
+                )
+
+
+def _fouls(rule: Rule, moves: Sequence[Move], count: int, rules: Rules) -> Iterator[Position]:
+    before, due, last = position_after(moves[:count]), moves[count], moves[count - 1]
+    if rule is Rule.PIECE_MOVED:
+        for move in moves[rules.players : count - rules.players]:
+            rest = replace(before, arches=tuple(a for a in before.arches if a != move.arch))
+            is_on_top = all(
+                before.skyline[hole] == move.arch.height for hole in move.arch.footprint
+            )
+            if is_on_top and move.to not in before.ends_of(move.colour).values():
+                yield rest
+    elif rule is Rule.MISPLACED_END:
+        earlier, after = position_after(moves[: count - 1]), before.after(due)
+        left = earlier.ends_of(last.colour)[last.end]
+        is_clear = not any(left in arch.spanned for arch in after.arches)
+        if is_clear and due.colour != last.colour:
+            ends = {**after.heads} if last.end is End.HEAD else {**after.tails}
+            ends[last.colour] = left
+            yield replace(after, heads=ends) if last.end is End.HEAD else replace(after, tails=ends)
+    elif rule is Rule.OUT_OF_TURN:
+        if due.colour != last.colour and can_move(before, due.colour, rules):
+            yield from map(before.after, legal_moves(before, last.colour, rules))
+    else:
+        for move in _attempts(before, due.colour, rules, any_piece=rule is Rule.NOT_IN_SET):
+            violation = why_illegal(before, move, rules)
+            if violation and violation.rule is rule and _is_clear_case(before, move, rule, rules):
+                yield before.after(move)
+
+
+def _attempts(position: Position, colour: str, rules: Rules, any_piece: bool) -> Iterator[Move]:
+    pieces = set(pieces_left(position, colour, rules.kit))
+    if any_piece:
+        pieces = {piece for each in rules.kit.sets.values() for piece in each.pieces}
+    ends = position.ends_of(colour) or {End.HEAD: min(rules.start_zone)}
+    around = list(product(range(-2, 3), repeat=2))
+    for (end, at), step, way, piece in product(ends.items(), around, DIRECTIONS, sorted(pieces)):
+        near = (at[0] + step[0], at[1] + step[1])
+        far = (near[0] + way[0] * piece.length, near[1] + way[1] * piece.length)
+        if {near, far} <= rules.kit.holes:
+            yield Move(Arch(colour, (near, far), piece.height), end, far)
+
+
+def _is_clear_case(position: Position, move: Move, rule: Rule, rules: Rules) -> bool:
+    """It can be built without plastic passing through plastic, and no telling makes it legal."""
+    arch, feet = move.arch, {foot for each in position.arches for foot in each.holes}
+    for other in position.arches:
+        lower, upper = sorted((arch, other), key=lambda each: each.height)
+        meet = set(arch.footprint) & set(other.footprint)
+        if meet and (lower.height == upper.height or meet & set(upper.holes)):
+            return False
+    if move.to in position.skyline or feet & set(arch.holes):
+        return False
+    for hole in (*position.heads.values(), *position.tails.values()):
+        under = position.skyline[hole]
+        room = rules.kit.top_in_pitches(arch.height) - rules.kit.top_in_pitches(under)
+        if hole in arch.spanned and (rule is not Rule.OVER_END or room < HEAD_ROOM):
+            return False
+    tellings = (Move(arch, end, to) for end in End for to in arch.holes)
+    return all(why_illegal(position, each, rules) for each in tellings)
+
+
+def follow(script: Script, note: Callable[[str], None]) -> Result:
+    rng = Random(script.seed)
+    referee = Referee("blockness", Profile(kit=script.kit if script.has_kit else None))
+    tilt, heading, turn_at = rng.uniform(25, 50), rng.uniform(0, 360), rng.randrange(4, 14)
+    shown, seconds = list(script.positions()), []
+    events: list[list[Event]] = []
+    for number, position in enumerate(shown):
+        heading += rng.uniform(-2, 2) + (rng.uniform(60, 180) if number == turn_at else 0)
+        scene = Game(script.seed, script.kit, position).scene(tilt + rng.uniform(-1, 1), heading)
+        photo = load_photo(render(scene).bgr)
+        started = time.process_time()
+        events.append(referee.see_photo(photo))
+        seconds.append(time.process_time() - started)
+        note(f"  {number}: " + " | ".join(event.message for event in events[-1]))
+    fouls = Counter(
+        (number, event.keys["rule"])
+        for number, group in enumerate(events)
+        for event in group
+        if event.name == "foul"
+    )
+    is_called = fouls.pop((script.foul_after + 1, script.rule), 0) > 0
+    record = referee.book.course.record() if referee.book else {"moves": []}
+    return Result(_is_exact(script, record["moves"]), is_called, fouls.total(), seconds)
+
+
+def _is_exact(script: Script, recorded: object) -> bool:
+    """Colour, holes, height and end of every move, in order."""
+    moves = table_from_dict({"moves": recorded}).moves or ()
+    if len(moves) != len(script.moves):
+        return False
+    change = frame_change(position_after(script.moves), position_after(moves))
+    true = [move.arch for move in script.moves]
+    arches = true if script.has_kit else as_levels_seen(true)
+    return [replace(move, arch=arch) for move, arch in zip(script.moves, arches, strict=True)] == [
+        Move(moved_arch(move.arch, change), move.end, moved_hole(move.to, change)) for move in moves
+    ]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--games", type=int, nargs=2, default=(0, 20), metavar=("FROM", "BEFORE"))
+    parser.add_argument("--verbose", action="store_true", help="print every event")
+    args = parser.parse_args()
+    results = []
+    for number in range(*args.games):
+        script = script_for(number)
+        results.append(follow(script, print if args.verbose else lambda line: None))
+        result = results[-1]
+        print(
+            f"game {number}, {'kit' if script.has_kit else 'no kit'}, {len(script.moves)} moves: "
+            f"{'exact' if result.is_exact else 'NOT EXACT'}, {script.rule} after move "
+            f"{script.foul_after} {'called' if result.is_called else 'MISSED'}, "
+            f"{result.false_alarms} false alarms",
+            flush=True,
+        )
+    print(
+        f"{sum(each.is_exact for each in results)} of {len(results)} games exact, "
+        f"{sum(each.is_called for each in results)} fouls called, "
+        f"{sum(each.false_alarms for each in results)} false alarms, "
+        f"{median(s for each in results for s in each.seconds):.2f} s of CPU a picture"
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,192 @@
+"""Block Ness behind the `Follower` protocol."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+from blocksight.answer import Point
+from blocksight.games import Json
+from blocksight.games.blockness_photo import fits_kit
+from blocksight.referee.blockness_amend import as_corrected, with_start_seen_better
+from blocksight.referee.blockness_explain import New, explain
+from blocksight.referee.blockness_log import Log, Segment
+from blocksight.referee.blockness_saved import log_from_dict, log_to_dict, replay, segment_from
+from blocksight.referee.blockness_sight import LakeChange, Memory, Span, look_again
+from blocksight.referee.events import missing_from
+from blocksight.referee.protocol import Covered, Entry, Mismatch, Turn
+from calibration.profile import Profile
+from engine.blockness import Hole, Kit
+from engine.blockness.assumed_kit import lake_around
+from engine.blockness.formats import move_to_dict, position_to_dict
+from engine.blockness.table import Table
+from engine.blockness.table_format import table_from_dict, table_to_dict
+from vision.blockness.locate import locate_lake
+from vision.blockness.reader import read_lake
+from vision.blockness.reading import BgrColour, LakeReading
+from vision.photo import Photo
+
+__all__ = ["join", "observe", "replay", "resume"]
+
+# Without a kit, each later look moves a segment's top this far towards what it measured.
+REMEASURING_WEIGHT = 0.3
+WELL_MEASURED = 0.15  # pitches of standard error
+
+
+@dataclass(frozen=True)
+class LakeSight:
+    photo: Photo
+    kit: Kit | None
+    compared_with: "LakeCourse | None" = None
+    change: LakeChange | None = None
+
+    @property
+    def outline(self) -> Sequence[Point]:
+        return [(x, y) for x, y in (self.change or self.afresh[0]).corners]
+
+    @cached_property
+    def afresh(self) -> tuple[LakeReading, Kit | None]:
+        """The frame read with no game in mind, and the kit if this is its lake."""
+        reading = read_lake([self.photo], kit=self.kit)
+        if self.kit and not fits_kit(reading, self.kit):
+            return read_lake([self.photo]), None
+        return reading, self.kit
+
+
+@dataclass(frozen=True)
+class LakeCourse:
+    log: Log
+    holes: frozenset[Hole]
+    paints: Mapping[str, BgrColour]
+    doubted: frozenset[str] = frozenset()
+    """The colours that were hard to see when the game was joined."""
+    overruled: frozenset[Segment] = frozenset()
+    """The players have said whether these stand, whatever the camera makes of them."""
+    game: str = "blockness"
+
+    @property
+    def entries(self) -> Sequence[Entry]:
+        return self.log.outcome.entries
+
+    @property
+    def turn(self) -> Turn:
+        return self.log.turn
+
+    @property
+    def memory(self) -> Memory:
+        spans = (Span(*segment, self.log.tops[segment]) for segment in sorted(self.log.standing))
+        return Memory(self.holes, self.paints, tuple(spans), self.log.kit)
+
+    def position(self) -> dict[str, Any]:
+        table = Table(self.log.outcome.position, self.log.kit, lake_around(self.holes))
+        return {"game": self.game, **table_to_dict(table)}
+
+    def record(self) -> dict[str, Any]:
+        start = self.log.start_position
+        fouls = {
+            (each.colour, each.cells): str(each.foul.rule) for each in self.entries if each.foul
+        }
+        moves = []
+        for move in self.log.outcome.moves:
+            cells, key = [list(hole) for hole in move.arch.holes], (move.colour, move.arch.holes)
+            rule = {"rule": fouls[key]} if key in fouls else {}
+            moves.append({**move_to_dict(move), "cells": cells, **rule})
+        return {"start": position_to_dict(start) if start.arches else None, "moves": moves}
+
+    def after(self, sight: LakeSight) -> Self:
+        is_mine = sight.compared_with is self
+        change = sight.change if is_mine and sight.change else look_again(sight.photo, self.memory)
+        gone = {Segment(span.colour, span.holes) for span in change.gone} - self.overruled
+        new = [
+            New(segment, span.height, error)
+            for span, error in change.new.items()
+            if (segment := Segment(span.colour, span.holes)) not in self.overruled
+        ]
+        log, gone, new = with_start_seen_better(self.log, self.doubted, gone, new)
+        ends = {colour: (each.head, each.tail) for colour, each in change.figures.items()}
+        sure = [colour for colour, each in change.figures.items() if each.certain]
+        if change.is_covered and gone:
+            raise Covered
+        try:
+            log = explain(log, gone, new, ends, [] if change.is_covered else sure)
+        except Mismatch:
+            if change.is_covered:
+                raise Covered from None
+            raise
+        if change.is_covered and any(
+            e.foul for e in missing_from(self.entries, log.outcome.entries)
+        ):
+            raise Covered
+        if log == self.log:
+            return self
+        return replace(
+            self,
+            log=self._remeasured(log, change),
+            paints={
+                c: bgr for c, bgr in change.paints.items() if c in log.outcome.position.colours
+            },
+            overruled=self._still_overruled(log),
+        )
+
+    def corrected(self, position: Json) -> Self:
+        log, changed = as_corrected(self.log, table_from_dict(dict(position)).position)
+        return replace(self, log=log, overruled=self.overruled | changed)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "log": log_to_dict(self.log),
+            "holes": sorted(self.holes),
+            "paints": dict(self.paints),
+            "doubted": sorted(self.doubted),
+            "overruled": sorted(self.overruled),
+        }
+
+    def _remeasured(self, log: Log, change: LakeChange) -> Log:
+        tops = dict(log.tops)
+        for span, (top, error) in change.measured.items() if log.kit is None else ():
+            segment = Segment(span.colour, span.holes)
+            if error < WELL_MEASURED and segment not in self.overruled:
+                tops[segment] += REMEASURING_WEIGHT * (top - tops[segment])
+        better = replace(log, tops=tops)
+        return better if better.fouls <= log.fouls else log
+
+    def _still_overruled(self, log: Log) -> frozenset[Segment]:
+        """A segment that the players denied may really be played once its colour has moved on."""
+        moved = {each.colour for each in log.standing - self.log.standing}
+        return frozenset(s for s in self.overruled if s in log.standing or s.colour not in moved)
+
+
+def observe(
+    photo: Photo, game: str, profile: Profile, course: LakeCourse | None, before: LakeSight | None
+) -> LakeSight:
+    if course is not None:
+        return LakeSight(photo, profile.kit, course, look_again(photo, course.memory))
+    locate_lake(photo.bgr)  # refuses another board before the costly reading
+    return LakeSight(photo, profile.kit)
+
+
+def join(sight: LakeSight) -> LakeCourse:
+    reading, kit = sight.afresh
+    tops = {
+        Segment(each.colour, each.holes): reading.level_heights[each.level]
+        for each in reading.arches
+    }
+    position = reading.position
+    log = Log(kit, tuple(tops), position.heads, position.tails, tops=tops)
+    doubted = {doubt.colour for doubt in reading.doubts if doubt.concerns_count}
+    return LakeCourse(
+        log,
+        kit.holes if kit else reading.holes,
+        reading.colours,
+        frozenset(c for c in position.colours if c in doubted or None in doubted),
+    )
+
+
+def resume(saved: Json) -> LakeCourse:
+    return LakeCourse(
+        log_from_dict(saved["log"]),
+        frozenset((row, column) for row, column in saved["holes"]),
+        {colour: (blue, green, red) for colour, (blue, green, red) in saved["paints"].items()},
+        frozenset(saved["doubted"]),
+        frozenset(map(segment_from, saved["overruled"])),
+    )

@@ -1,0 +1,212 @@
+"""How one frame differs from a known Block Ness position.
+
+The frame is rebuilt as any photo is. Each difference must then explain it clearly better than
+what was known, so an arch that has merely gone out of sight stays in the game.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import compress
+
+import cv2
+import numpy as np
+
+from engine.blockness import Hole, Kit
+from vision.arrays import Floats
+from vision.blockness import align
+from vision.blockness.evidence import Evidence, sample_view
+from vision.blockness.figures import Figures, find_figures
+from vision.blockness.fitting import Arches, measure_heights, picture_worth
+from vision.blockness.palette import NAMES, name_paints, shades
+from vision.blockness.reading import BgrColour
+from vision.blockness.rebuild import Sketch, arches_of, rebuild, sketch
+from vision.blockness.search import CLEARANCE
+from vision.blockness.shape import Spans, Style
+from vision.blockness.view import LakeView, as_points, view_lake
+from vision.photo import Photo
+
+# In the evidence's units, where an arch in plain view is worth about 300.
+NEW_MARGIN, GONE_MARGIN = 30.0, 45.0
+# In pitches. A hole this near to an arch's line of sight is not expected to be seen.
+HIDDEN_NEAR_ARCH = 0.75
+# So many neighbouring holes in the clear, and none of them seen, are under a hand.
+HAND_HOLES = 6
+
+
+@dataclass(frozen=True)
+class Span:
+    """An arch whose top is `height` pitches above the lake."""
+
+    colour: str
+    holes: tuple[Hole, Hole]
+    height: float
+
+
+@dataclass(frozen=True)
+class Memory:
+    holes: frozenset[Hole]
+    paints: Mapping[str, BgrColour]
+    spans: tuple[Span, ...]
+    kit: Kit | None
+
+
+@dataclass(frozen=True)
+class LakeChange:
+    gone: tuple[Span, ...]
+    new: Mapping[Span, float]
+    """With the standard error of each one's height."""
+    measured: Mapping[Span, tuple[float, float]]
+    """The top and its error, for each known arch that still stands."""
+    figures: Mapping[str, Figures]
+    paints: Mapping[str, BgrColour]
+    is_covered: bool
+    corners: list[list[float]]
+
+
+def look_again(photo: Photo, memory: Memory) -> LakeChange:
+    """Holes are numbered as in `memory`, even if the box has been turned. Raises NoBoardError."""
+    seen = sketch(view_lake(photo))
+    names = list(memory.paints)
+    names += sorted({span.colour for span in memory.spans} - set(names))
+    known = _arches(memory.spans, names)
+    change, _ = align.align_views(
+        as_points(seen.view.holes), seen.arches.spans, as_points(memory.holes), known.spans
+    )
+    view = seen.view.renumbered(change)
+    paints, sketched = _in_known_colours(seen, change, known, memory, names)
+    evidence = Evidence([sample_view(view, paints)], max(1, len(paints)))
+    kit_tops = np.array(memory.kit.levels_mm) / memory.kit.pitch_mm if memory.kit else None
+    model = rebuild(evidence, _over(sketched, known), seen.style, kit_tops)
+    names += _new_names(paints[len(names) :], names, memory.kit)
+    rebuilt = _spans(arches_of(model.search, model.scene), names)
+    now = _believed(evidence, model.style, memory.spans, rebuilt, names)
+    arches = _arches(now, names)
+    tops, errors = measure_heights(evidence, arches, model.style) if now else (np.zeros(0),) * 2
+    gauges = dict(zip(now, zip(tops.tolist(), errors.tolist(), strict=True), strict=True))
+    return LakeChange(
+        gone=tuple(span for span in memory.spans if span not in now),
+        new={
+            Span(span.colour, span.holes, top): error
+            for span, (top, error) in gauges.items()
+            if span not in memory.spans
+        },
+        measured={span: gauge for span, gauge in gauges.items() if span in memory.spans},
+        figures={
+            names[number]: find_figures(
+                arches.spans[arches.colours == number], number, evidence.samples
+            )
+            for number in set(arches.colours.tolist())
+        },
+        paints={
+            name: (round(b), round(g), round(r))
+            for name, (b, g, r) in zip(names, (255 * paints).tolist(), strict=True)
+        },
+        is_covered=_is_covered(view, memory.holes, now),
+        corners=_corners(view, memory.holes),
+    )
+
+
+def _arches(spans: Sequence[Span], names: list[str]) -> Arches:
+    feet = np.array([as_points(span.holes) for span in spans], int).reshape(-1, 2, 2)
+    colours = np.array([names.index(span.colour) for span in spans], int)
+    return Arches(Spans(feet, np.array([span.height for span in spans])), colours)
+
+
+def _spans(arches: Arches, names: list[str]) -> list[Span]:
+    return [
+        Span(names[colour], arches.spans.holes(n), float(arches.spans.tops[n]))
+        for n, colour in arches.choices()
+    ]
+
+
+def _in_known_colours(
+    seen: Sketch, change: Floats, known: Arches, memory: Memory, names: list[str]
+) -> tuple[Floats, Arches]:
+    """The plastics as this frame shows them, known ones first, and its arches so numbered.
+
+    A known arch says what its colour looks like now, however the light has changed.
+    """
+    spans = align.moved(seen.arches.spans, change)
+    before = np.reshape([memory.paints.get(name, (128,) * 3) for name in names], (-1, 3)) / 255
+    same = (spans.feet[:, None] == known.spans.feet).all(axis=(2, 3))
+    for number in range(len(names)):
+        votes = seen.arches.colours[same[:, known.colours == number].any(axis=1)]
+        if len(votes):
+            before[number] = seen.paints[np.bincount(votes).argmax()]
+    paints, places = align.match_paints(before, seen.paints)
+    paints[places[places >= 0]] = seen.paints[places >= 0]
+    colours = places[seen.arches.colours]
+    return paints, Arches(spans[colours >= 0], colours[colours >= 0])
+
+
+def _over(first: Arches, last: Arches) -> Arches:
+    """Both sets. The search lets later arches push out those they clash with."""
+    return Arches(first.spans + last.spans, np.append(first.colours, last.colours))
+
+
+def _new_names(paints: Floats, taken: list[str], kit: Kit | None) -> list[str]:
+    own = {name: each.rgb for name, each in kit.sets.items() if name not in taken} if kit else {}
+    if len(own) >= len(paints):
+        return name_paints(paints, own)
+    names: list[str] = []
+    for paint in shades(paints):
+        apart = {
+            name: np.linalg.norm(shades(np.array(rgbs)[:, ::-1] / 255) - paint, axis=1).min()
+            for name, rgbs in NAMES.items()
+            if name not in (*taken, *names)
+        }
+        names.append(min(apart, key=apart.__getitem__))
+    return names
+
+
+def _believed(
+    evidence: Evidence, style: Style, known: Sequence[Span], rebuilt: list[Span], names: list[str]
+) -> list[Span]:
+    """The rebuilt scene, with each difference from the known one undone unless it is clear."""
+
+    def worth(spans: Sequence[Span]) -> float:
+        return picture_worth(evidence, _arches(spans, names), style)
+
+    places = {span.holes for span in known}
+    found = {span.holes for span in rebuilt}
+    new = [span for span in rebuilt if span.holes not in places]
+    now = [span for span in known if span.holes in found] + new
+    for missing in (span for span in known if span.holes not in found):
+        clashes = _arches(now, names).spans.clashes(_arches([missing], names).spans, CLEARANCE)
+        rivals = set(compress(now, clashes[:, 0])) & set(new)
+        restored = [*(span for span in now if span not in rivals), missing]
+        if worth(now) - worth(restored) < GONE_MARGIN:
+            now = restored
+    for span in new:
+        without = [each for each in now if each != span]
+        if span in now and worth(now) - worth(without) < NEW_MARGIN:
+            now = without
+    return now
+
+
+def _is_covered(view: LakeView, holes: frozenset[Hole], spans: Sequence[Span]) -> bool:
+    empty = sorted(holes - view.holes)
+    if len(empty) < HAND_HOLES:
+        return False
+    places = as_points(empty)
+    for span in spans:
+        feet = as_points(span.holes)
+        along = np.linspace(feet[0], feet[1], 12)
+        rise = np.linspace(0, span.height + 1.5, 12)  # a head may stand on either end
+        legs = [np.column_stack([np.tile(foot, (12, 1)), rise]) for foot in feet]
+        shadow = view.camera.behind(np.vstack([np.insert(along, 2, span.height, axis=1), *legs]))
+        apart = np.linalg.norm(places[:, None] - shadow, axis=2).min(axis=1)
+        places = places[apart > HIDDEN_NEAR_ARCH]
+    if len(places) < HAND_HOLES:
+        return False
+    columns, rows = (places - places.min(axis=0)).astype(int).T
+    unseen = np.zeros((rows.max() + 1, columns.max() + 1), np.uint8)
+    unseen[rows, columns] = 1
+    sizes = cv2.connectedComponentsWithStats(unseen)[2][1:, cv2.CC_STAT_AREA]
+    return bool(sizes.max() >= HAND_HOLES)
+
+
+def _corners(view: LakeView, holes: frozenset[Hole]) -> list[list[float]]:
+    bottom, right = np.max(list(holes), axis=0) + 0.5
+    box = np.array([(-0.5, -0.5, 0), (right, -0.5, 0), (right, bottom, 0), (-0.5, bottom, 0)])
+    return [[float(x), float(y)] for x, y in view.camera.project(box) / view.photo.scale]

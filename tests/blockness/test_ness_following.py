@@ -1,0 +1,140 @@
+"""The live referee's reasoning, fed with perfect sight so that no picture is needed."""
+
+import json
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+from benchmarks.blockness_live import script_for
+from blocksight.games import Options, game_named
+from blocksight.referee import Scorebook
+from blocksight.referee.blockness import LakeCourse, LakeSight, replay, resume
+from blocksight.referee.blockness_log import Log, Segment
+from blocksight.referee.blockness_sight import LakeChange, Span
+from blocksight.referee.protocol import Covered, Mismatch
+from engine.blockness import Position, default_kit, position_after
+from engine.blockness.formats import move_to_dict, position_from_dict, position_to_dict
+from training.blockness_kits import random_game
+from vision.blockness.figures import Figures
+
+KIT = default_kit()
+_, MOVES = random_game(Random(2), KIT, players=3)
+
+
+def seeing(course, position, kit=KIT, is_covered=False, sure_of_ends=True):
+    spans = {Span(a.colour, a.holes, kit.top_in_pitches(a.height)) for a in position.arches}
+    known = course.memory.spans
+    places = [{(span.colour, span.holes) for span in each} for each in (spans, known)]
+    change = LakeChange(
+        gone=tuple(span for span in known if (span.colour, span.holes) not in places[0]),
+        new={
+            span: 0.07
+            for span in sorted(spans, key=repr)
+            if (span.colour, span.holes) not in places[1]
+        },
+        measured={},
+        figures={
+            colour: Figures(position.heads.get(colour), position.tails.get(colour), sure_of_ends)
+            for colour in position.colours
+        },
+        paints=dict.fromkeys(position.colours, (0, 0, 0)),
+        is_covered=is_covered,
+        corners=[],
+    )
+    return course.after(LakeSight(None, None, course, change))
+
+
+def followed(counts, kit=KIT):
+    course = LakeCourse(Log(kit), KIT.holes, {})
+    for count in counts:
+        course = seeing(course, position_after(MOVES[:count]))
+    return course
+
+
+def fouls(course):
+    return [entry.foul.rule for entry in course.entries if entry.foul]
+
+
+@pytest.mark.parametrize("number", range(18))
+def test_a_game_is_recorded_and_its_one_foul_is_called(number):
+    script = script_for(number)
+    book = Scorebook(LakeCourse(Log(script.kit if script.has_kit else None), script.kit.holes, {}))
+    events = [
+        event
+        for position in script.positions()
+        for event in book.accept(seeing(book.course, position, script.kit), Options())
+    ]
+    assert [event.keys["rule"] for event in events if event.name == "foul"] == [script.rule]
+    recorded = [(m["colour"], m["holes"], m["end"]) for m in book.course.record()["moves"]]
+    assert recorded == [
+        (m["colour"], m["holes"], m["end"]) for m in map(move_to_dict, script.moves)
+    ]
+    assert book.answer(Options()).legal
+    assert events[-1].name == "end" or not script.has_kit
+
+
+def test_it_catches_up_with_several_moves_in_their_order():
+    assert followed([1, 2, 3, 4, 7, 12]).log.outcome.moves == tuple(MOVES[:12])
+
+
+def test_the_latest_moves_can_be_taken_back():
+    assert followed([*range(1, 9), 6]).entries == followed(range(1, 7)).entries
+
+
+def test_it_learns_whose_turn_it_is():
+    assert followed([1, 2]).turn.to_move is None
+    assert followed(range(1, 6)).turn.to_move == MOVES[5].colour
+
+
+def test_a_head_mistaken_for_the_tail_is_put_right_without_a_foul():
+    first = position_after(MOVES[:1])
+    course = seeing(
+        followed([]), Position(first.arches, first.tails, first.heads), sure_of_ends=False
+    )
+    for count in range(2, 8):
+        course = seeing(course, position_after(MOVES[:count]))
+    assert course.log.outcome.moves == tuple(MOVES[:7])
+    assert fouls(course) == []
+
+
+def test_a_cleared_lake_is_another_game_and_a_hand_is_waited_out():
+    course = followed(range(1, 16))
+    with pytest.raises(Mismatch):
+        seeing(course, Position())
+    with pytest.raises(Covered):
+        seeing(course, position_after(MOVES[:14]), is_covered=True)
+
+
+def test_a_correction_outlasts_a_camera_that_keeps_misreading():
+    true, last = position_after(MOVES[:7]), MOVES[6]
+    further = tuple(2 * to - near for to, near in zip(last.to, last.near_foot, strict=True))
+    wrong = replace(last, arch=replace(last.arch, holes=(last.near_foot, further)), to=further)
+    misread = position_after([*MOVES[:6], wrong])
+    course = seeing(followed(range(1, 7)), misread).corrected(position_to_dict(true))
+    assert position_from_dict(course.position()) == true
+    assert position_from_dict(seeing(course, misread).position()) == true
+    assert fouls(course) == []
+
+
+def test_an_arch_that_was_hidden_at_the_join_is_no_move():
+    true = position_after(MOVES[:15])
+    hidden = next(m.arch for m in MOVES[3:6] if m.to not in true.ends_of(m.colour).values())
+    tops = {
+        Segment(a.colour, a.holes): KIT.top_in_pitches(a.height) for a in true.arches if a != hidden
+    }
+    log = Log(KIT, tuple(tops), true.heads, true.tails, tops=tops)
+    course = seeing(LakeCourse(log, KIT.holes, {}, frozenset({hidden.colour})), true)
+    assert position_from_dict(course.position()) == true
+    assert course.entries == ()
+
+
+@pytest.mark.parametrize("kit", [KIT, None])
+def test_a_saved_game_resumes_and_replays(kit):
+    course = followed(range(1, 12), kit)
+    again = resume(json.loads(json.dumps(course.to_dict())))
+    assert (again.entries, again.position()) == (course.entries, course.position())
+    steps = replay("blockness", json.loads(json.dumps(course.record())))
+    assert len(steps) == 12
+    assert steps[-1]["position"]["arches"] == course.position()["arches"]
+    assert game_named("blockness").judge(steps[5]["position"], Options()).legal
