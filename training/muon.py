@@ -1,10 +1,12 @@
 """Muon for convolutions (Jordan et al., 2024): momentum, with each update made orthogonal.
 
-PyTorch's own takes only matrices, and works in bfloat16, which most CPUs emulate slowly.
+PyTorch's own takes only matrices, and works in bfloat16 even on CPUs that emulate it.
 """
 
 import torch
 from torch import Tensor
+
+from training.precision import in_half_precision
 
 MOMENTUM = 0.93
 WEIGHT_DECAY = 0.02
@@ -21,7 +23,8 @@ class Muon(torch.optim.Optimizer):
             for weight in group["params"]:
                 velocity = self.state[weight].setdefault("velocity", torch.zeros_like(weight.data))
                 velocity.lerp_(weight.grad, 1 - MOMENTUM)
-                update = _orthogonal(weight.grad.lerp(velocity, MOMENTUM).flatten(1))
+                step = weight.grad.lerp(velocity, MOMENTUM).flatten(1)
+                update = in_half_precision(_orthogonal)(step)
                 weight.data.mul_(1 - group["lr"] * WEIGHT_DECAY)
                 weight.data.sub_(update.reshape(weight.shape), alpha=group["lr"])
 

@@ -21,11 +21,12 @@ import torch
 from training.blockness import nets
 from training.blockness.examples import Example, make_examples
 from training.muon import Muon
+from training.precision import in_half_precision
 from vision.arrays import Floats
 from vision.blockness import plan
 
 SCENES_PER_SHARD = 100
-CHECKPOINT_STEPS = 200
+CHECKPOINT_STEPS = 500
 MODELS = Path(plan.__file__).parent
 
 
@@ -46,10 +47,10 @@ ARCHES = Recipe("arches", nets.arch_net, nets.arch_losses, planes=9, crop=160, b
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--scenes", type=int, default=3000)
-    parser.add_argument("--hole-steps", type=int, default=2000)
-    parser.add_argument("--arch-steps", type=int, default=10000)
-    parser.add_argument("--threads", type=int, default=2)
+    parser.add_argument("--scenes", type=int, default=4000)
+    parser.add_argument("--hole-steps", type=int, default=3000)
+    parser.add_argument("--arch-steps", type=int, default=26000)
+    parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--cache", type=Path, default=Path(".cache/blockness"))
     parser.add_argument("--out", type=Path, default=MODELS)
     args = parser.parse_args()
@@ -87,7 +88,7 @@ def train(
 ) -> None:
     torch.manual_seed(seed)
     net = recipe.build().to(memory_format=torch.channels_last)
-    optimisers = _optimisers(net)
+    optimisers, forward = _optimisers(net), in_half_precision(net)
     checkpoint, done = cache / f"{recipe.name}.pt", 0
     if checkpoint.exists():
         done, *states = torch.load(checkpoint)
@@ -96,7 +97,7 @@ def train(
     recent: dict[str, float] = {}
     for step in range(done + 1, steps + 1):
         inputs, labels = _batch(recipe, examples, np.random.default_rng([seed, step]))
-        losses = recipe.losses(net(inputs), labels)
+        losses = recipe.losses(forward(inputs), labels)
         net.zero_grad()
         torch.stack(list(losses.values())).sum().backward()
         torch.nn.utils.clip_grad_norm_(net.parameters(), 5)

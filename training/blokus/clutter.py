@@ -58,13 +58,13 @@ def lay_paper(rng: Generator, plane: Plane, canvas: Floats, cells: Mask, mould: 
     """Paper cut by hand to stand in for a lost piece."""
     u, unit = rng.uniform, plane.unit
     kind = rng.random()
-    if kind < 0.45:
+    if kind < 0.35:
         colour = hsv(u(0, 360), u(0.1, 0.35), u(0.5, 0.85))
     elif kind < 0.8:  # as near the lost piece's colour as the drawer had
         tile = mould.palette[rng.integers(1, len(mould.palette))]
-        colour = (tile + (1 - tile) * u(0.35, 0.65)) * np.float32(u(0.9, 1.2))
+        colour = (tile + (1 - tile) * u(0.25, 0.65)) * np.float32(u(0.95, 1.35))
     else:
-        colour = hsv(u(0, 360), u(0, 0.7), u(0.3, 1))
+        colour = hsv(u(0, 360), u(0.1, 0.9), u(0.3, 1))
     mask = soft(plane.padded(np.pad(per_pixel(cells.astype(int), unit)[1:-1, 1:-1], 1)), unit / 12)
     ragged = (clouds(rng, plane.shape, 45) - 0.5) * u(0, 0.7) + u(0.45, 0.75)
     mask = shifted(

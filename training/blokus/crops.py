@@ -1,12 +1,14 @@
 """From a rendered example to what each net is shown, with the right answers."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
 from training.blokus.dataset import HAND, UNSURE, Example
+from training.blokus.mishaps import with_mishaps
 from training.blokus.paint import log_uniform
 from vision.arrays import Bgr, Floats, Ints
 from vision.blokus.nets import CELL_PIXELS, LOCATOR_STRIDE, highlight_of, net_input, white_of
@@ -28,18 +30,22 @@ class CellCrop:
 def locator_crops(rng: Generator, example: Example, count: int) -> list[tuple[Floats, Floats]]:
     """Pictures and their heat maps. Heat is negative under a hand, where nothing is asked."""
     full = example.bgr()
-    zoom = min(2.0, log_uniform(rng, 7.5, 23) / example.camera.cell_pixels(example.size))
-    shrink = cv2.INTER_AREA if zoom < 1 else cv2.INTER_LINEAR
+    cell_pixels = example.camera.cell_pixels(example.size)
+    zoom = min(2.0, log_uniform(rng, 7.5, 23) / cell_pixels)
+    shrink = cv2.INTER_AREA if zoom < 0.5 else cv2.INTER_LINEAR
     bgr = cv2.resize(full, None, fx=zoom, fy=zoom, interpolation=shrink)
     side, white, crops = LOCATOR_CROP_PIXELS, highlight_of(bgr), []
     for _ in range(count):
-        middle = example.camera.to_pixels(rng.uniform(0, example.size, (1, 2)))[0] * zoom
+        middle = example.camera.to_pixels(rng.uniform(-2, example.size + 2, (1, 2)))[0] * zoom
         corner = (middle - side / 2).round()
         move = np.column_stack([np.eye(2), -corner])
         crop = cv2.warpAffine(bgr, move, (side, side), borderMode=cv2.BORDER_REPLICATE)
         centres = _places(side // LOCATOR_STRIDE) * LOCATOR_STRIDE + corner
         heat = _heat(example, (centres / zoom - 0.5).astype(np.float32))
-        picture = net_input(_recoloured(rng, crop), white * _white_error(rng))
+        crop = with_mishaps(rng, _recoloured(rng, crop), zoom * cell_pixels)
+        # The locator gets no white balance, as no board has been found to take one from.
+        cast = np.exp(np.array([1, 0.1, -0.7]) * rng.normal(0, 0.12))
+        picture = net_input(crop, white * _white_error(rng) * cast)
         flipped = rng.random() < 0.5
         crops.append((picture.swapaxes(1, 2), heat.T) if flipped else (picture, heat))
     return crops
@@ -47,7 +53,7 @@ def locator_crops(rng: Generator, example: Example, count: int) -> list[tuple[Fl
 
 def cell_crops(rng: Generator, example: Example, count: int) -> list[CellCrop]:
     bgr, side, crops = example.bgr(), CLASSIFIER_CROP_CELLS, []
-    white = _board_white(example, bgr)
+    white = _board_white(example)
     for _ in range(count):
         # The reader's lattice is never perfect, and hand-placed corners are further out still.
         slip = 0.16 if rng.random() < 0.25 else 0.05
@@ -59,16 +65,15 @@ def cell_crops(rng: Generator, example: Example, count: int) -> list[CellCrop]:
         picture = _recoloured(rng, _rectified(example, bgr, (around + error) @ turn + middle))
         labels = _labels_at(example, around[1:-1, 1:-1] @ turn + middle)
         offsets = -error[1:-1, 1:-1].transpose(2, 0, 1).astype(np.float32)
-        seen = net_input(picture, white * _white_error(rng))
+        seen = net_input(with_mishaps(rng, picture, CELL_PIXELS), white * _white_error(rng))
         crops.append(CellCrop(seen, labels, offsets, example.size))
     return crops
 
 
 def whole_board(example: Example) -> Floats:
     """The classifier's input for the true lattice, with one cell of margin."""
-    bgr = example.bgr()
-    board = _rectified(example, bgr, _places(example.size + 4) - 2)
-    return net_input(board, _board_white(example, bgr))
+    board = _rectified(example, example.bgr(), _places(example.size + 4) - 2)
+    return net_input(board, _board_white(example))
 
 
 def seen_centres(example: Example) -> Floats:
@@ -105,8 +110,9 @@ def _rectified(example: Example, bgr: Bgr, centres: Floats) -> Bgr:
     return flat
 
 
-def _board_white(example: Example, bgr: Bgr) -> Floats:
-    at = seen_centres(example).astype(np.float32)
+@cache
+def _board_white(example: Example) -> Floats:
+    bgr, at = example.bgr(), seen_centres(example).astype(np.float32)
     reach = max(1, round(example.camera.cell_pixels(example.size) / 2))
     return white_of(cv2.remap(cv2.blur(bgr, (reach, reach)), at, None, cv2.INTER_LINEAR))
 

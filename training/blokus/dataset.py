@@ -40,7 +40,7 @@ def render_example(seed: int) -> Example:
     scene = Scene(seed, harshness=rng.choice([0.5, 1, 1]))
     other = str(rng.choice(list(OTHER_GRIDS))) if rng.random() < 0.1 else None
     size = int(rng.choice(OTHER_GRIDS[other])) if other else int(rng.choice([20] * 4 + [DUO_SIZE]))
-    cell_pixels = log_uniform(rng, 9, 18) if rng.random() < 0.3 else rng.uniform(18, 25)
+    cell_pixels = log_uniform(rng, 9, 18) if rng.random() < 0.4 else rng.uniform(18, 25)
     camera = random_camera(rng, size, cell_pixels=cell_pixels)
     quality = [cv2.IMWRITE_JPEG_QUALITY, int(98 - 65 * rng.random() ** 2.5)]
     if other:
@@ -49,7 +49,11 @@ def render_example(seed: int) -> Example:
     labels = random_grid(rng, size, 2 if size == DUO_SIZE else 4)
     paper = random_stand_ins(rng, size, int(rng.choice([0, 0, 1, 3])))
     x, y = rng.uniform(0, size, 2)
-    fingertip = (x, y) if rng.random() < 0.12 else None
+    if rng.random() < 0.35:  # a thumb that steadies the board
+        x, y = rng.permutation([rng.choice([x, 0, size]), rng.choice([0, size])]) + rng.normal(
+            size=2
+        )
+    fingertip = (x, y) if rng.random() < 0.16 else None
     shot = scene.photograph(
         labels, camera, paper=paper, fingertip=fingertip, stray_piece=rng.random() < 0.08
     )

@@ -56,7 +56,7 @@ def _finds_most_centres(net: nn.Module, example: Example) -> bool:
 
 
 def _classifier_loss(net: nn.Module, rng: Generator, examples: Sequence[Example]) -> Tensor:
-    shown = [crop for one in _draw(rng, examples, 16) for crop in crops.cell_crops(rng, one, 1)]
+    shown = [crop for one in _draw(rng, examples, 8) for crop in crops.cell_crops(rng, one, 2)]
     output = net(_batch([crop.picture for crop in shown]))
     labels = torch.from_numpy(np.stack([crop.labels for crop in shown]))
     duo = torch.tensor([crop.size == DUO_SIZE for crop in shown])[:, None, None]
@@ -88,8 +88,8 @@ def _reads_every_cell(net: nn.Module, example: Example) -> bool:
 
 
 LESSONS = {
-    "locator": Lesson(nets.LOCATOR, 13_000, networks.Locator, _locator_loss, _finds_most_centres),
+    "locator": Lesson(nets.LOCATOR, 10_000, networks.Locator, _locator_loss, _finds_most_centres),
     "classifier": Lesson(
-        nets.CLASSIFIER, 11_000, networks.classifier, _classifier_loss, _reads_every_cell
+        nets.CLASSIFIER, 36_000, networks.classifier, _classifier_loss, _reads_every_cell
     ),
 }

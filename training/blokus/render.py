@@ -7,7 +7,7 @@ from pathlib import Path
 from training.blokus.dataset import render_shard
 
 SCENES = Path(".cache/blokus/scenes")
-VALIDATION_SHARDS, TRAINING_SHARDS = range(2), range(2, 70)
+VALIDATION_SHARDS, TRAINING_SHARDS = range(2), range(2, 80)
 
 
 def render_scenes() -> None:

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from training.blokus.paint import clouds, hsv, log_uniform, over, shaded, smoothstep
+from training.blokus.paint import clouds, filled, hsv, log_uniform, over, shaded, smoothstep
 from vision.arrays import Floats, Ints
 
 
@@ -47,7 +47,7 @@ def random_palette(rng: Generator, duo: bool) -> Floats:
     if not duo:
         colours = [
             hsv(u(205, 243), vivid(0.55), u(0.42, 0.92)),
-            hsv(u(40, 58), vivid(0.62), u(0.68, 1)),
+            hsv(u(40, 58), vivid(0.62), u(0.6, 1)),
             hsv(u(338, 370) if rng.random() < 0.3 else u(352, 365), vivid(0.72), u(0.48, 0.95)),
             hsv(u(118, 176) if rng.random() < 0.5 else u(150, 174), vivid(0.62), u(0.33, 0.78)),
         ]
@@ -138,6 +138,9 @@ def tile_tops(rng: Generator, grid: Ints, body: Floats, mould: Mould, lamps: lis
     veil = smoothstep(clouds(rng, values.shape, 3), 0.3, 1) * np.float32(rng.random() ** 3 * 0.4)
     white = np.tile(mould.paleness, grid.shape) + veil + _glare(rng, grid, mould, lamps)
     light = (1.04 + rng.normal(0, 0.03, 3)).astype(np.float32)
+    if rng.random() < 0.4:  # a mirrored lamp adds to the tile's light, and can outshine the board
+        added = shaded(filled(tops.shape, light), white**2 * np.float32(rng.uniform(1, 3)))
+        return np.sqrt(tops**2 + added)
     return over(tops, light, np.clip(white, 0, 0.97))
 
 

@@ -18,9 +18,10 @@ from training.blokus.dataset import load_shards
 from training.blokus.lessons import LESSONS
 from training.blokus.render import SCENES, TRAINING_SHARDS, VALIDATION_SHARDS, render_scenes
 from training.muon import Muon
+from training.precision import in_half_precision
 
 SEED = 0
-CHECKPOINT_STEPS = 1000
+CHECKPOINT_STEPS = 2000
 WARM_UP_STEPS = 100
 MUON_RATE, ADAM_RATE = 0.02, 0.004
 
@@ -35,7 +36,7 @@ def train(name: str) -> None:
     examples = list(load_shards(SCENES, TRAINING_SHARDS))
     boards = [one for one in load_shards(SCENES, VALIDATION_SHARDS) if one.labels is not None]
     net = lesson.new_net().to(memory_format=torch.channels_last)
-    optimisers = _optimisers(net)
+    optimisers, forward = _optimisers(net), in_half_precision(net)
     parts, done, best = [net, *optimisers], 0, 0
     if checkpoint.exists():
         done, best, states = torch.load(checkpoint)
@@ -44,7 +45,7 @@ def train(name: str) -> None:
     for step in range(done + 1, lesson.steps + 1):
         pace = min(step / WARM_UP_STEPS, 1, 1.25 * (1.002 - step / lesson.steps))
         net.zero_grad()
-        lesson.loss(net, np.random.default_rng([SEED, step]), examples).backward()
+        lesson.loss(forward, np.random.default_rng([SEED, step]), examples).backward()
         for optimiser, rate in zip(optimisers, (MUON_RATE, ADAM_RATE), strict=True):
             optimiser.param_groups[0]["lr"] = rate * pace
             optimiser.step()
