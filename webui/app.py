@@ -8,20 +8,34 @@ from pathlib import Path
 from flask import Flask
 
 from blocksight.store import Store, StoreError
-from webui import access, assets, errors, kit, pages
-from webui.api import games, history, reading, rules, settings, transfer
+from webui import access, assets, errors, pages
+from webui.api import (
+    games,
+    history,
+    kit,
+    profiles,
+    reading,
+    rules,
+    settings,
+    study,
+    tables,
+    transfer,
+)
 from webui.intake import Intake
 from webui.services import EXTENSION, Services
 
 API_PREFIX = "/api/v1"
-PAGE_BLUEPRINTS = (access.blueprint, assets.blueprint, pages.blueprint, kit.pages)
+PAGE_BLUEPRINTS = (access.blueprint, assets.blueprint, pages.blueprint)
 API_BLUEPRINTS = (
     games.blueprint,
     history.blueprint,
-    kit.api,
+    kit.blueprint,
+    profiles.blueprint,
     reading.blueprint,
     rules.blueprint,
     settings.blueprint,
+    study.blueprint,
+    tables.blueprint,
     transfer.blueprint,
 )
 

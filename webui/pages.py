@@ -27,6 +27,26 @@ def game(game_id: str) -> str:
     return render_template("game.html", game_id=game_id)
 
 
+@blueprint.get("/live")
+def lobby() -> str:
+    return render_template("lobby.html")
+
+
+@blueprint.get("/live/<table_id>")
+def live(table_id: str) -> str:
+    return render_template("live.html", table_id=services().store.tables.get(table_id).id)
+
+
+@blueprint.get("/calibrate")
+def calibrate() -> str:
+    return render_template("calibrate.html")
+
+
+@blueprint.get("/kit")
+def kit() -> str:
+    return render_template("kit.html")
+
+
 @blueprint.get("/history")
 def history() -> str:
     return render_template("history.html")

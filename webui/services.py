@@ -1,10 +1,11 @@
 """What one running app shares between its requests."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from flask import current_app
 
+from blocksight.referee.live import OpenTables
 from blocksight.store import Store
 from calibration.shelf import Shelf
 from webui.intake import Intake
@@ -19,6 +20,7 @@ class Services:
     intake: Intake
     lan_hosts: tuple[str, ...]
     """The names under which phones reach us, the one in the QR code first. Empty without --lan."""
+    tables: OpenTables = field(default_factory=OpenTables)
 
     @property
     def profiles(self) -> Shelf:

@@ -26,8 +26,9 @@ from vision.blockness.reader import read_lake
 from vision.blockness.reading import BgrColour, LakeReading
 from vision.photo import Photo
 
-__all__ = ["join", "observe", "replay", "resume"]
+__all__ = ["LOOK_COST", "join", "observe", "replay", "resume"]
 
+LOOK_COST = 6.0
 # Without a kit, each later look moves a segment's top this far towards what it measured.
 REMEASURING_WEIGHT = 0.3
 WELL_MEASURED = 0.15  # pitches of standard error

@@ -20,6 +20,7 @@ from vision.blokus.decode import bitboard_of, most_likely_position
 from vision.blokus.find import Setup
 from vision.photo import Photo
 
+LOOK_COST = 1.0
 # No game has more moves than squares on its board.
 MAX_REPLAY_MOVES = 400
 

@@ -95,6 +95,9 @@ class Course(Protocol):
 class Follower(Protocol):
     """A module. `game` may be "auto" in `observe` until a game has been joined."""
 
+    LOOK_COST: float
+    """How many times rarer than in Blokus a look must be that no change has asked for."""
+
     def observe(
         self, photo: Photo, game: str, profile: Profile, course: Any | None, before: Any | None
     ) -> Sight:

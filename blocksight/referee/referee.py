@@ -132,15 +132,16 @@ class Referee:
 
     def _is_worth_a_look(self, seconds: float) -> bool:
         waited, is_missing = seconds - self._looked_at, self._missing_since is not None
+        cost = followers_for(self.book.course.game)[0].LOOK_COST if self.book else 1
         if not self._stillness.is_still:
-            return waited >= (SEARCH_SECONDS if is_missing else RESTLESS_LOOK_SECONDS)
+            return waited >= cost * (SEARCH_SECONDS if is_missing else RESTLESS_LOOK_SECONDS)
         if self._stillness.has_changed or self._looked_while_moving:
             return True
         if is_missing and self.outline:
             return waited >= LOST_AFTER_SECONDS
         if self._pending and not is_missing:
             return waited >= CONFIRM_STILL_SECONDS
-        return waited >= IDLE_LOOK_SECONDS
+        return waited >= cost * IDLE_LOOK_SECONDS
 
     def _look(self, photo: Photo) -> _Finding | None:
         """None if there is nothing to confirm. Raises NoBoardError."""

@@ -7,6 +7,7 @@ from blocksight.store.document import GameDocument
 from blocksight.store.games import ConflictError, Games, StoredGame
 from blocksight.store.photos import Photos, Picture, StoredPhoto
 from blocksight.store.settings import Settings
+from blocksight.store.tables import Tables
 from blocksight.store.totals import Totals
 
 __all__ = [
@@ -39,11 +40,13 @@ class Store:
         self.totals = Totals(self.database)
         self.games = Games(self.database, self.photos, self.totals)
         self.settings = Settings(self.database)
+        self.tables = Tables(self.database)
 
     def tidy(self) -> None:
         """Erase for good what was deleted or abandoned long enough ago."""
         self.games.erase_long_deleted()
         self.photos.erase_abandoned()
+        self.tables.erase_abandoned()
 
     def close(self) -> None:
         self.database.close()

@@ -39,6 +39,7 @@ class GameDocument:
     played_at: str = field(default_factory=now)
     record: Json | None = None
     """How the game went, if known: `moves` as {"colour", "cells"}, from `start` or from nothing."""
+    hints: bool = True
 
     @classmethod
     def of_answer(cls, answer: Answer, options: Options) -> Self:
@@ -59,6 +60,7 @@ class GameDocument:
             title=_text(data.get("title", ""), "title"),
             played_at=_time(data.get("played_at") or now()),
             record=_record(data.get("record")),
+            hints=_flag(data.get("hints", True), "hints"),
         )
         # Keep only what the game understood, spelt as the game spells it.
         answer = document.answer
@@ -76,6 +78,7 @@ class GameDocument:
             "options": self.options.to_dict(),
             "position": dict(self.position),
             "record": self.record,
+            "hints": self.hints,
         }
 
     @cached_property
@@ -108,6 +111,12 @@ def one_line(text: str) -> str:
 def _object(value: object, key: str) -> Json:
     if not isinstance(value, dict):
         raise bad_field(key, "an object")
+    return value
+
+
+def _flag(value: object, key: str) -> bool:
+    if not isinstance(value, bool):
+        raise bad_field(key, "true or false")
     return value
 
 

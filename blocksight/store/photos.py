@@ -61,6 +61,10 @@ class Photos:
             query = "SELECT id, width, height FROM photos WHERE game_id = ? ORDER BY rowid"
             return tuple(StoredPhoto(*row) for row in sql.execute(query, (game_id,)))
 
+    def erase_of_game(self, game_id: str) -> None:
+        with self._database.writing() as sql:
+            sql.execute("DELETE FROM photos WHERE game_id = ?", (game_id,))
+
     def erase_abandoned(self) -> None:
         with self._database.writing() as sql:
             query = "DELETE FROM photos WHERE game_id IS NULL AND added_at < ?"

@@ -38,6 +38,14 @@ _FIRST_FORMAT = (
     )""",
     "CREATE INDEX totals_by_wins ON totals (wins DESC, games, player)",
     "CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
+    # Where a referee follows the play. `book` is its scorebook for that game.
+    """CREATE TABLE tables (
+        id TEXT PRIMARY KEY,
+        game_id TEXT UNIQUE REFERENCES games (id) ON DELETE SET NULL,
+        changed_at TEXT NOT NULL,
+        book TEXT
+    )""",
+    "CREATE INDEX tables_by_date ON tables (changed_at)",
 )
 
 # Step n takes a store from format n to format n + 1. A released step is never edited: add one.

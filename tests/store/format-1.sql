@@ -34,6 +34,13 @@ CREATE TABLE totals (
     );
 INSERT INTO "totals" VALUES('bo','blokus','advanced','Bo',1,0,-88.0);
 INSERT INTO "totals" VALUES('ann','blokus','advanced','Ann',1,1,-86.0);
+CREATE TABLE tables (
+        id TEXT PRIMARY KEY,
+        game_id TEXT UNIQUE REFERENCES games (id) ON DELETE SET NULL,
+        changed_at TEXT NOT NULL,
+        book TEXT
+    );
+CREATE INDEX tables_by_date ON tables (changed_at);
 CREATE INDEX games_by_date ON games (played_at, id) WHERE deleted_at IS NULL;
 CREATE INDEX games_deleted ON games (deleted_at) WHERE deleted_at IS NOT NULL;
 CREATE INDEX photos_by_game ON photos (game_id);

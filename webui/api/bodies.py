@@ -59,5 +59,6 @@ def game_json(game: StoredGame) -> dict[str, Any]:
         "revision": game.revision,
         **game.document.to_dict(),
         "photos": [asdict(photo) for photo in game.photos],
+        "table": services().store.tables.of_game(game.id),
         "answer": game.document.answer.to_dict(),
     }

@@ -23,7 +23,7 @@ from webui.errors import failure
 from webui.reader import read_pictures
 from webui.services import services
 
-EDITABLE = ("position", "options", "players", "title", "played_at")
+EDITABLE = ("position", "options", "players", "title", "played_at", "hints")
 
 blueprint = Blueprint("games", __name__)
 

@@ -59,6 +59,7 @@ def change() -> Response:
             listed = ", ".join(choice or "null" for choice in choices)
             raise BlocksightError("bad-option", f'"{name}" must be one of: {listed}.')
     services().store.settings.update(changes)
+    services().tables.forget()  # so that the referees hear of it
     return fetch()
 
 

@@ -111,6 +111,18 @@ export const drawDoubts = (plane, cells) =>
 
 export const drawCursor = (plane, cells, weight) => drawRing(plane, cells, "#ffffff", { class: "cursor" }, weight);
 
+/** A move that could be made, among the `others` of its kind, with the corners it gains and blocks. */
+export function drawPlacement({ cells, corners_gained: gained = [], corners_blocked: blocked = [] }, others, look) {
+  const covered = [...new Map(others.flatMap((other) => other.cells).map((cell) => [String(cell), cell])).values()];
+  const crosses = blocked.map(([y, x]) => line(FLAT, [x + 0.2, y + 0.2], [x + 0.8, y + 0.8]) + line(FLAT, [x + 0.8, y + 0.2], [x + 0.2, y + 0.8]));
+  return svg("g", { class: "placement" },
+    svg("path", { d: inCells(FLAT, covered, square(0.5)), fill: look.paint, "fill-opacity": 0.28 }),
+    drawTiles(FLAT, cells, look, 0.42),
+    drawRing(FLAT, cells, DOUBT),
+    gained.map(([row, column]) => drawLabel(FLAT, [column + 0.5, row + 0.5], "+", "#ffffff")),
+    blocked.length > 0 && [stroke(FLAT, crosses.join(""), "#11141a", 0.26), stroke(FLAT, crosses.join(""), "#ffffff", 0.12)]);
+}
+
 /** One piece as a small picture of its own. */
 export function drawPiece(name, cells, look) {
   const [rows, columns] = [0, 1].map((axis) => Math.max(...cells.map((cell) => cell[axis])) + 1);

@@ -1,6 +1,6 @@
 // Telling the user what happened.
 
-import { byId, html } from "./dom.js";
+import { byId, html, show } from "./dom.js";
 
 const TOAST_MS = 3000;
 const READING_MS_PER_LETTER = 45;
@@ -19,6 +19,17 @@ export function announce(message) {
 /** `tone` is "good", "warn" or "bad". */
 export const notice = (tone, title, ...children) =>
   html("div", { class: `notice ${tone}` }, title && html("h2", {}, title), children);
+
+/** Wrap a slow action so that `container` shows that it runs, and then its result or failure. */
+export const showingNews = (container, action) => async (...parameters) => {
+  show(container, html("p", { class: "quiet" }, "Working…"));
+  try {
+    show(container, await action(...parameters));
+  } catch (error) {
+    if (typeof error.code !== "string") throw error;
+    show(container, notice("bad", null, error.message));
+  }
+};
 
 /** Wrap an action so that its failure is shown as a toast. */
 export const reporting = (action) => async (...parameters) => {

@@ -25,7 +25,28 @@ export function openCornerDialog(session, guideCells) {
   const dialog = openDialog("Move the corners", help, editor.element, problem, readAgain);
 }
 
-export function setUpPhotoTools(session) {
+async function openProfileDialog(session) {
+  const { profile } = await api("GET", "/settings");
+  const name = html("input", { type: "text", maxlength: 40, required: true, value: profile ?? "Our set" });
+  const problem = html("div", { role: "alert" });
+  async function save(event) {
+    event.preventDefault();
+    try {
+      await session.settled();
+      await api("POST", `/profiles/${encodeURIComponent(name.value.trim())}/corrections`, { game: session.game.id });
+      dialog.close();
+      toast("Saved. New photos are read with these colours.");
+    } catch (error) {
+      show(problem, notice("bad", null, error.message));
+    }
+  }
+  const dialog = openDialog("Save to a profile", html("form", { class: "stack", onsubmit: save },
+    html("p", {}, "Every tile in this photo teaches its colour, as the board now stands."),
+    html("label", { class: "field" }, html("span", {}, "Profile name"), name),
+    problem, html("button", { class: "primary large" }, "Save and use these colours")));
+}
+
+export function setUpPhotoTools(session, view) {
   const { id, photos } = session.game;
   byId("photo-tools").hidden = photos.length === 0;
 
@@ -36,6 +57,9 @@ export function setUpPhotoTools(session) {
     scrollTo(0, 0);
   });
   show(byId("more-photos"), photoButtons(addPhoto, { take: "Take a second photo", choose: "Add a second photo" }));
+
+  if (!view.teachesColours) byId("teach")?.remove();
+  byId("teach")?.addEventListener("click", reporting(() => openProfileDialog(session)));
 
   byId("test-case").addEventListener("click", reporting(async () => {
     await session.settled();

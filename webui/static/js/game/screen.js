@@ -7,6 +7,7 @@ import { showEnding, showNotices, showSaveTrouble } from "./notices.js";
 import { openCornerDialog, setUpPhotoTools } from "./photo-tools.js";
 import { playersForm } from "./players-form.js";
 import { GameSession } from "./session.js";
+import { showStudy } from "../study/panel.js";
 import { sharePicture } from "./share-picture.js";
 import { reporting, toast } from "../messages.js";
 import { headline, showScores, showVerdict } from "../score-panel.js";
@@ -84,6 +85,8 @@ export async function openGame(id) {
     showScores(byId("scores"), game, palette, view);
     showEnding(byId("stop"), session, palette);
     showPlayers(palette);
+    showStudy(byId("study"), session, view);
+    Object.assign(byId("to-table"), { href: `/live/${game.table}`, hidden: !game.table });
     showSaveTrouble(byId("save-trouble"), session);
     byId("undo").disabled = !session.canUndo;
     byId("redo").disabled = !session.canRedo;
@@ -91,12 +94,12 @@ export async function openGame(id) {
   }
 
   session.addEventListener("change", holdingStill(byId("board").parentElement, draw));
-  session.addEventListener("news", () => toast("Updated with a change from another phone."));
+  session.addEventListener("news", () => toast(session.game.table ? "The game has moved on." : "Updated with a change from another phone."));
   addEventListener("beforeunload", (event) => {
     if (!session.isSaved) event.preventDefault();
   });
   setUpUndo(session);
-  setUpPhotoTools(session);
+  setUpPhotoTools(session, view);
   setUpExports(session, rules, view);
   byId("game").hidden = false;
   draw();

@@ -3,7 +3,7 @@
 
 import { api } from "../api.js";
 
-const EDITABLE = ["position", "options", "players", "title"];
+const EDITABLE = ["position", "options", "players", "title", "hints"];
 const POLL_MS = 2500;
 
 const editable = (game) => Object.fromEntries(EDITABLE.map((field) => [field, game[field]]));
@@ -26,10 +26,13 @@ export class GameSession extends EventTarget {
   #undo = [];
   #redo = [];
   #work = Promise.resolve();
+  #hearsNews;
 
-  constructor(game) {
+  /** Without `fetchesNews`, others' changes come in through `learn`. */
+  constructor(game, { fetchesNews = true } = {}) {
     super();
     this.#saved = game;
+    this.#hearsNews = !fetchesNews;
     this.#pollLater();
   }
 
@@ -57,6 +60,16 @@ export class GameSession extends EventTarget {
     this.clash = null;
     if (keepOurs) this.edit((game) => editable(applied(game, edits)));
     this.#changed();
+  }
+
+  /** Take a later revision. Edits under way go on top of it, unless they are to the position. */
+  learn(game) {
+    return this.#inTurn(() => {
+      const isBoardEdited = !same(this.game.position, this.#saved.position);
+      if (game.revision <= this.#saved.revision || isBoardEdited) return;
+      this.#adopt(game);
+      this.#changed();
+    });
   }
 
   /** Resolves once the edits made so far have been sent. */
@@ -149,7 +162,7 @@ export class GameSession extends EventTarget {
   }
 
   async #fetchNews() {
-    if (document.hidden) return;
+    if (document.hidden || this.#hearsNews) return;
     const { id, revision } = this.#saved;
     // A failure loses nothing here; the next edit will report it.
     const news = await api("GET", `/games/${id}`, undefined, { "If-None-Match": `"${revision}"` }).catch(() => null);

@@ -1,7 +1,7 @@
 import { api, isHost, upload } from "../api.js";
 import { paletteOf } from "../colours.js";
 import { button, byId, dropdown, html, icon, segments as choice, show, svg } from "../dom.js";
-import { notice } from "../messages.js";
+import { notice, showingNews } from "../messages.js";
 import { pointIn } from "../perspective.js";
 import { photoButtons } from "../photo-sources.js";
 import { drawLake, drawNumbers, drawPiece, frameOf } from "../views/blockness/drawing.js";
@@ -18,13 +18,7 @@ const opened = new Set();
 
 /** Run a step, and show its failure or the warnings it returns under that step. */
 const step = (newsId, action) => async (...parameters) => {
-  show(byId(newsId), html("p", { class: "quiet" }, "Working…"));
-  try {
-    show(byId(newsId), await action(...parameters));
-  } catch (error) {
-    if (typeof error.code !== "string") throw error;
-    show(byId(newsId), notice("bad", null, error.message));
-  }
+  await showingNews(byId(newsId), action)(...parameters);
   byId("save-button").disabled = !isHost || !draft.lake || !draft.segments.length || problems.length > 0;
 };
 

@@ -2,7 +2,7 @@
 
 import { button, html, showChanged, svg } from "../../dom.js";
 import { notice } from "../../messages.js";
-import { drawFouls, drawLake, drawMonsters, drawPiece, frameOf } from "./drawing.js";
+import { drawFouls, drawGhost, drawLake, drawMonsters, drawPiece, drawRing, frameOf } from "./drawing.js";
 import { FIRST_TURN_DEGREES, LakeEditor } from "./editor.js";
 import { settle } from "./edits.js";
 import { turned } from "./viewpoints.js";
@@ -17,7 +17,7 @@ function showDoubts(container, session, pointAt) {
       html("div", { class: "row" },
         doubts[0].holes.length > 0 && button("Show", () => pointAt(doubts[0].holes[0])),
         button("It is right as drawn", () => session.edit(settle([doubts[0]])), { "data-key": "settle" }),
-        session.game.photos.length > 0 && html("a", { class: "button", href: "#photo-tools" }, "Add a second view"),
+        document.getElementById("photo-tools")?.hidden === false && html("a", { class: "button", href: "#photo-tools" }, "Add a second view"),
         doubts.length > 1 && button("All are right", () => session.edit(settle(doubts))))),
     others.map(({ message }) => notice("warn", null, html("p", {}, message))),
   ]);
@@ -28,6 +28,7 @@ export function createView(rules) {
     guideCells: rules.lake.length,
     hasSeatings: false,
     hasScoringChoice: false,
+    teachesColours: false,
     tileSets: [],
     ownQuestions: ["second-view"],
 
@@ -36,10 +37,22 @@ export function createView(rules) {
 
     piecesLeft: (colour, facts, palette) => (facts.pieces_left ?? []).map((piece) => drawPiece(piece, palette.look(colour))),
 
-    picture({ position, answer }, palette) {
+    mayMove: ({ colours }) => Object.keys(colours),
+
+    pieceOf: ({ colour, height, holes: [[row, column], [endRow, endColumn]] }, palette) =>
+      drawPiece({ length: Math.abs(endRow - row) + Math.abs(endColumn - column), height }, palette.look(colour)),
+
+    picture({ position, answer }, palette, { latest, placement, others = [] } = {}) {
       const [eye, lake] = [turned(FIRST_TURN_DEGREES), position.lake ?? rules.lake];
-      return svg("svg", { viewBox: frameOf(eye, position, lake) },
-        drawLake(eye, lake), drawMonsters(eye, position, palette), drawFouls(eye, answer.violations));
+      const arches = placement ? [...position.arches, placement] : position.arches;
+      return svg("svg", { viewBox: frameOf(eye, { ...position, arches }, lake) },
+        drawLake(eye, lake),
+        latest?.map((hole) => drawRing(eye, hole, "#ffffff")),
+        drawMonsters(eye, position, palette),
+        placement && svg("g", { class: "placement" },
+          others.map(({ cells }) => drawRing(eye, cells[1], palette.look(placement.colour).paint)),
+          drawGhost(eye, position, placement)),
+        drawFouls(eye, answer.violations));
     },
 
     mount({ board, doubts, session }) {

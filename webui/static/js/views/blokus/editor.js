@@ -78,7 +78,7 @@ export class BoardEditor {
       hasPhoto
         ? segments("backdrop", [["photo", "Photo"], ["board", "Board"]], this.#wantsPhoto ? "photo" : "board", choose)
         : html("h2", { class: "row" }, "Board"),
-      hasPhoto && button([icon("corners"), "Corners"], this.#moveCorners),
+      hasPhoto && this.#moveCorners && button([icon("corners"), "Corners"], this.#moveCorners),
       button(icon("zoom"), () => this.#toggleZoom(), { "aria-label": "Zoom in", "aria-pressed": String(this.#zoomed), "data-key": "zoom" }),
     ]);
   }

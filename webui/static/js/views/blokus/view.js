@@ -1,7 +1,7 @@
 // Blokus and Duo on the game page.
 
 import { svg } from "../../dom.js";
-import { drawBoard, drawFouls, drawPiece } from "../../grid-drawing.js";
+import { drawBoard, drawCoordinates, drawCursor, drawFouls, drawPiece, drawPlacement } from "../../grid-drawing.js";
 import { FLAT } from "../../perspective.js";
 import { showDoubts } from "./doubts.js";
 import { BoardEditor } from "./editor.js";
@@ -15,6 +15,7 @@ export function createView(rules) {
     guideCells: rules.empty.grid.length,
     hasSeatings: rules.colours.length === 4,
     hasScoringChoice: true,
+    teachesColours: true,
     tileSets: rules.colours.length === 2 ? DUO_SETS : [],
     ownQuestions: ["check-cells"],
 
@@ -26,10 +27,18 @@ export function createView(rules) {
     piecesLeft: (colour, facts, palette) =>
       (facts.pieces_left ?? []).map((name) => drawPiece(name, rules.pieces[name], palette.look(colour))),
 
-    picture({ position: { grid }, answer }, palette) {
-      const size = grid.length;
-      return svg("svg", { viewBox: `-0.3 -0.3 ${size + 0.6} ${size + 0.6}` },
-        drawBoard(grid, palette, rules.starts), drawFouls(FLAT, answer.violations, size));
+    mayMove: () => rules.colours,
+
+    pieceOf: ({ piece, colour }, palette) => drawPiece(piece, rules.pieces[piece], palette.look(colour)),
+
+    picture({ position: { grid }, answer }, palette, marks) {
+      const [size, labels] = [grid.length, marks ? 0.8 : 0];
+      return svg("svg", { viewBox: `${-0.3 - labels} -0.3 ${size + 0.6 + labels} ${size + 0.6 + labels}` },
+        drawBoard(grid, palette, rules.starts),
+        marks && drawCoordinates(FLAT, size, false),
+        marks?.latest && drawCursor(FLAT, marks.latest),
+        marks?.placement && drawPlacement(marks.placement, marks.others ?? [], palette.look(marks.placement.colour)),
+        drawFouls(FLAT, answer.violations, size));
     },
 
     mount({ board, doubts, session, moveCorners }) {

@@ -1,13 +1,12 @@
-"""The guided page that learns a Block Ness set. The draft lives in the page until it is saved."""
+"""Learning a Block Ness set. The draft lives in the page until it is saved."""
 
 from dataclasses import replace
 
-from flask import Blueprint, Response, jsonify, render_template
+from flask import Blueprint, Response, jsonify
 
 from blocksight.answer import SCHEMA
+from calibration.kit import measure_segments, survey_lake
 from calibration.kit_pieces import Measured, assemble_kit, level_tops, miscounts, nearest_level
-from calibration.shelf import Shelf
-from engine.blockness import kit_to_dict
 from engine.blockness.fields import MAX_LAKE_SIDE, Field
 from engine.blockness.formats import MAX_ARCHES
 from engine.blockness.kit_format import lake_from
@@ -15,25 +14,18 @@ from engine.errors import BlocksightError
 from vision.photo import MAX_FILE_BYTES, load_photo
 from webui.access import accepts_upload, host_only
 from webui.api.bodies import json_body, uploaded
+from webui.api.profiles import use_profile
 from webui.services import services
 
 # In pitches: from a bar that lies on the water to far above the box's rim.
 TOP_RANGE = (0.2, 20.0)
 
-pages = Blueprint("kit_page", __name__)
-api = Blueprint("kit", __name__)
+blueprint = Blueprint("kit", __name__)
 
 
-@pages.get("/kit")
-def page() -> str:
-    return render_template("kit.html")
-
-
-@api.post("/kit/lake")
+@blueprint.post("/kit/lake")
 @accepts_upload(MAX_FILE_BYTES)
 def read_lake() -> Response:
-    from calibration.kit import survey_lake
-
     with services().intake.place():
         lake, warnings = services().intake.decode(
             uploaded("photo").stream, lambda data: survey_lake(load_photo(data))
@@ -41,11 +33,9 @@ def read_lake() -> Response:
     return jsonify(schema=SCHEMA, lake=lake, warnings=warnings)
 
 
-@api.post("/kit/segments")
+@blueprint.post("/kit/segments")
 @accepts_upload(MAX_FILE_BYTES)
 def read_segments() -> Response:
-    from calibration.kit import measure_segments
-
     with services().intake.place():
         found = services().intake.decode(
             uploaded("photo").stream, lambda data: measure_segments(load_photo(data))
@@ -54,7 +44,7 @@ def read_segments() -> Response:
     return jsonify(schema=SCHEMA, segments=segments)
 
 
-@api.post("/kit/levels")
+@blueprint.post("/kit/levels")
 def sort_into_levels() -> Response:
     segments = _segments(_body("segments"))
     tops = level_tops([each.top for each in segments])
@@ -62,17 +52,15 @@ def sort_into_levels() -> Response:
     return jsonify(schema=SCHEMA, levels=tops, heights=heights, problems=miscounts(segments))
 
 
-@api.put("/profiles/<name>/kit")
+@blueprint.put("/profiles/<name>/kit")
 @host_only
 def save(name: str) -> Response:
-    body, shelf = _body("lake", "segments"), Shelf.in_data_folder(services().data_dir)
-    profile, segments = shelf.load_or_start(name), _segments(body)
+    body = _body("lake", "segments")
+    profile, segments = services().profiles.load_or_start(name), _segments(body)
     if problems := miscounts(segments):
         raise BlocksightError("bad-kit", " ".join([*problems, "Add or remove segments."]))
     kit = assemble_kit(name, lake_from(body["lake"]), segments)
-    shelf.save(replace(profile, kit=kit))
-    services().store.settings.update({"profile": name})
-    return jsonify(schema=SCHEMA, kit=kit_to_dict(kit))
+    return use_profile(replace(profile, kit=kit))
 
 
 def _body(*keys: str) -> Field:
