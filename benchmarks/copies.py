@@ -69,7 +69,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     photos = labelled_photos(parser.parse_args().folder)
-    boards, others = defaultdict(list), []
+    boards: dict[str, list[Marks]] = defaultdict(list)
+    others: list[Marks] = []
     with ProcessPoolExecutor(initializer=cv2.setNumThreads, initargs=(1,)) as workers:
         for photo, results in zip(photos, workers.map(try_photo, enumerate(photos)), strict=True):
             for kind, marks in results:

@@ -20,7 +20,7 @@ class Picture:
     def cell_pixels(self) -> float:
         return float(np.sqrt(cv2.contourArea(self.corners.astype(np.float32))) / self.cells)
 
-    def with_pixels(self, values: Floats) -> "Picture":
+    def with_pixels(self, values: Floats | Bgr) -> "Picture":
         return replace(self, bgr=values.clip(0, 255).round().astype(np.uint8))
 
     def scaled(self, zoom: float) -> "Picture":

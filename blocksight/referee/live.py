@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from blocksight.answer import Point
@@ -60,7 +60,7 @@ class LiveTable:
         self.play: Play | None = None
         self._store, self._game_id = store, stored.game_id
         self._saved_book = Scorebook.from_dict(stored.book) if stored.book else None
-        self._new_referee = lambda book: Referee(game, profile, Options(scoring), book)
+        self._new_referee = partial(Referee, game, profile, Options(scoring))
         self.referee = self._new_referee(self._saved_book)
         self._saved_course = self._saved_book and self._saved_book.course
         self._is_unsaved = False
@@ -154,11 +154,11 @@ class LiveTable:
             self._snapshot = _Snapshot(picture, corners)
 
     def _save(self, book: Scorebook) -> None:
-        store, before = self._store, self.play and self.play.game
+        store, before = self._store, self.play.game if self.play else None
         goes_on = before if book is self._saved_book else None
         if before and not goes_on:
             self.referee.options = _for_next_game(self.referee.options, before.document, book)
-        document = self._document(book, before and before.document, is_new=not goes_on)
+        document = self._document(book, before.document if before else None, is_new=not goes_on)
         pictures = [self._snapshot.picture] if self._snapshot else []
         with store.database.writing():
             if not goes_on:
@@ -201,7 +201,8 @@ class OpenTables:
 
     def get(self, table_id: str, open_table: Callable[[], LiveTable]) -> LiveTable:
         with self._lock:
-            table = self._tables[table_id] = self._tables.pop(table_id, None) or open_table()
+            known = self._tables.pop(table_id, None)
+            table = self._tables[table_id] = known or open_table()
             if len(self._tables) > self._most:
                 del self._tables[next(iter(self._tables))]
             return table

@@ -15,6 +15,14 @@ def button(scope, name):
     return scope.get_by_role("button", name=name, exact=True)
 
 
+def as_file(data):
+    return {"name": "photo.jpg", "mimeType": "image/jpeg", "buffer": data}
+
+
+def fits_the_width(page):
+    return page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+
+
 def score_of(page, colours):
     return page.locator(f'.side[data-colours="{colours}"] .points')
 

@@ -9,7 +9,16 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from benchmarks.serving import DESKTOP, LAN_NAME, PHONE, launch_chromium, serving
-from tests.web.browsing import button, drag, press_cell, saved_game, score_of, shown
+from tests.web.browsing import (
+    as_file,
+    button,
+    drag,
+    fits_the_width,
+    press_cell,
+    saved_game,
+    score_of,
+    shown,
+)
 from tests.web.material import AWKWARD_NAMES, bare_table, finished_grid, samples_of
 from vision.photo import MAX_FILE_BYTES
 
@@ -22,17 +31,9 @@ def choose(page, label, file):
     chooser.value.set_files(file)
 
 
-def as_file(data):
-    return {"name": "photo.jpg", "mimeType": "image/jpeg", "buffer": data}
-
-
 def expect_true_scores(page, sample):
     for colour, facts in sample.truth["colours"].items():
         expect(score_of(page, colour)).to_have_text(shown(facts["score"]))
-
-
-def fits_the_width(page):
-    return page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
 
 
 def test_upload_correct_score_and_reopen_after_a_restart(open_page, device, sample, tmp_path):

@@ -50,7 +50,7 @@ def _sparkle(rng: Generator, picture: Floats, cell_pixels: float) -> Floats:
     """Scratches and dust that catch the light."""
     specks = rng.random(picture.shape[:2], np.float32) < log_uniform(rng, 0.002, 0.05)
     glints = cv2.GaussianBlur(specks.astype(np.float32), (0, 0), rng.uniform(0.4, 0.9))
-    return picture + glints[..., None] * np.float32(rng.uniform(60, 300))
+    return np.asarray(picture + glints[..., None] * np.float32(rng.uniform(60, 300)))
 
 
 def _blur(rng: Generator, picture: Floats, cell_pixels: float) -> Floats:

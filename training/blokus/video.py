@@ -158,7 +158,8 @@ class _Hand:
 
     def over(self, picture: Bgr, reach: float) -> Bgr:
         def along(length: float, spread: float = 0) -> Floats:
-            return length * np.array([np.cos(self._angle + spread), np.sin(self._angle + spread)])
+            angle = self._angle + spread
+            return np.array([length * np.cos(angle), length * np.sin(angle)])
 
         tip = self._target + along((1 - reach) * self._way)
         palm, cuff = tip + along(4.8), tip + along(11)

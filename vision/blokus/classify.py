@@ -99,7 +99,8 @@ def cell_colours(flat: Bgr) -> Floats:
 
 def _run(flat: Bgr, white: Floats, palette: Palette | None) -> Floats:
     picture = palette.to_shop_colours(flat, white) if palette else flat
-    return np.moveaxis(run_net(nets.CLASSIFIER, nets.net_input(picture, white)[None])[0], 0, -1)
+    output: Floats = run_net(nets.CLASSIFIER, nets.net_input(picture, white)[None])[0]
+    return output.transpose(1, 2, 0)
 
 
 def _rectify(photo: Photo, mesh: Floats, cell_pixels: float) -> Bgr:

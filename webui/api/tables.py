@@ -81,7 +81,7 @@ def _show(table: LiveTable, see: Callable[[bytes], list[Event]]) -> Response:
 
 
 def _answer_with(table: LiveTable, events: Sequence[Event] = ()) -> Response:
-    """`play` is left out while the caller has this edition, which keeps ten frames a second cheap."""
+    """`play` is left out if the caller has this edition, which keeps frames cheap."""
     referee, play = table.referee, table.play
     edition = f"{play.game.id}-{play.game.revision}" if play else "none"
     is_news = request.args.get("edition") != edition
