@@ -9,16 +9,21 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import cv2
 from PIL import Image
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.serving import DESKTOP, Served, launch_chromium, serving
+from engine.blokus import Rule
+from training.blokus.video import rendered_film
 
 ROOT = Path(__file__).resolve().parents[1]
 IMAGES = ROOT / "docs" / "images"
 TALL_PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
 SHARPNESS = 1.5
 GAP_PIXELS = 24
+SETTLE_MS = 2500
+LIVE_SEED = 3
 BACKDROP = "#cfd5df"
 PLAYERS = {"blue": "Ann", "yellow": "Bo", "red": "Cy", "green": "Di"}
 
@@ -26,14 +31,37 @@ PLAYERS = {"blue": "Ann", "yellow": "Bo", "red": "Cy", "green": "Di"}
 def add_game(server: Served, sample: str) -> str:
     """Score a sample as a user would, name its players, and return its page's address."""
     _, game = server.upload("/games", (ROOT / "sample_images" / f"{sample}.jpg").read_bytes())
-    players = {colour: PLAYERS[colour] for colour in game["answer"]["colours"]}
+    players = dict(zip(game["answer"]["colours"], PLAYERS.values(), strict=False))
     server.call("PATCH", f"/games/{game['id']}", {"revision": 1, "players": players})
     return f"{server.url}/games/{game['id']}"
 
 
+def follow_to_a_foul(server: Served) -> str:
+    """Send a photo after each move of a rendered game, and return the table's address."""
+    film = rendered_film(LIVE_SEED, [Rule.EDGE_CONTACT], length=40)
+    table = server.call("POST", "/tables")[1]["id"]
+    for pieces in [(), *(beat.pieces for beat in film.beats)]:
+        photo = bytes(cv2.imencode(".jpg", film.stages[0].show(pieces))[1])
+        play = server.upload(f"/tables/{table}/photos", photo)[1]["play"]
+        if play["alerts"]:
+            break
+    body = {"revision": play["game"]["revision"], "players": PLAYERS}
+    server.call("PATCH", f"/games/{play['game']['id']}", body)
+    return f"{server.url}/live/{table}"
+
+
+def live_pages(browser: Browser, table: str) -> list[Page]:
+    pages = [visit(browser, table, TALL_PHONE) for _ in range(4)]
+    for page, name in zip(pages[1:], ("Can I still move?", "Hint", "Replay"), strict=True):
+        page.get_by_role("button", name=name).tap()
+        page.get_by_role("dialog").wait_for()
+    return pages
+
+
 def visit(browser: Browser, url: str, device: dict[str, Any], **options: Any) -> Page:
     page = browser.new_context(**device, device_scale_factor=SHARPNESS, **options).new_page()
-    page.goto(url, wait_until="networkidle")
+    page.goto(url)
+    page.wait_for_timeout(SETTLE_MS)
     return page
 
 
@@ -71,6 +99,12 @@ def main() -> None:
         ]
         save_side_by_side("web-phone.jpg", phones)
         save_side_by_side("web-desktop.jpg", [visit(browser, finished, DESKTOP)])
+        lake = add_game(server, "blockness-four-players")
+        lakes = [visit(browser, lake, TALL_PHONE) for _ in range(3)]
+        for page, viewpoint in zip(lakes, ("Photo", "3D", "Above"), strict=True):
+            page.get_by_role("radio", name=viewpoint).check()
+        save_side_by_side("web-blockness.jpg", lakes)
+        save_side_by_side("web-live.jpg", live_pages(browser, follow_to_a_foul(server)))
 
 
 if __name__ == "__main__":

@@ -176,6 +176,10 @@ class Referee:
             self._unclaimed = None
             self._report(Outlook.WATCHING)
             return None
+        if self._unclaimed and missing_from(course.entries, known.entries):
+            next_game = self._unexplained(follower, sight)
+            if next_game.start:
+                return next_game  # a short game was cleared away, not taken back
         is_accused = any(entry.foul for entry in missing_from(known.entries, course.entries))
         if book.last_played.turn.finished and is_accused:
             return self._unexplained(follower, sight)  # they are packing up

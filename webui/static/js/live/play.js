@@ -11,12 +11,6 @@ import { boardPicture } from "../study/board.js";
 import { showStudy } from "../study/panel.js";
 import { openCorrection } from "./correction.js";
 
-const REMEDIES = {
-  "piece-moved": "Put it back, and this alert goes away.",
-  "illegal-pass": "Take back the last move and play, and this alert goes away.",
-  "misplaced-head-or-tail": "Put it right, and this alert goes away.",
-};
-
 function showTurn({ turn, log }, { answer, players }, palette) {
   const isOver = turn.finished || answer.stopped;
   const due = turn.to_move ?? turn.likely;
@@ -51,7 +45,7 @@ export function followGame(link, rules, view) {
   const alert = (place) =>
     notice("bad", `Foul by ${namesOf([play.log[place].colour], session.game.players, paletteOf(play.game.position.tile_names))}`,
       html("p", {}, play.log[place].message),
-      html("p", { class: "small" }, REMEDIES[play.log[place].rule] ?? "Take the piece back, and this alert goes away."),
+      html("p", { class: "small" }, "This goes away when the board is put right."),
       html("div", { class: "row" },
         button("Let it stand", reporting(() => link.letStand(place))), button("It was misread", correct)));
 
