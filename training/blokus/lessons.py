@@ -90,6 +90,6 @@ def _reads_every_cell(net: nn.Module, example: Example) -> bool:
 LESSONS = {
     "locator": Lesson(nets.LOCATOR, 10_000, networks.Locator, _locator_loss, _finds_most_centres),
     "classifier": Lesson(
-        nets.CLASSIFIER, 36_000, networks.classifier, _classifier_loss, _reads_every_cell
+        nets.CLASSIFIER, 30_000, networks.classifier, _classifier_loss, _reads_every_cell
     ),
 }

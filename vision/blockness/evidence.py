@@ -14,7 +14,7 @@ import numpy as np
 from vision.arrays import Floats, Ints
 from vision.blockness import plan
 from vision.blockness.camera import Camera, transform
-from vision.blockness.palette import OTHER_PAINT, shades
+from vision.blockness.palette import OTHER_PAINT, distances
 from vision.blockness.plan import Mark, Part
 from vision.blockness.shape import Spans, Style, cover
 from vision.blockness.view import LakeView
@@ -25,18 +25,20 @@ SAMPLES_PER_PITCH = 6.5
 SAMPLE_TURN = 0.4  # radians
 SPANS_AT_ONCE = 256  # keeps the arrays in the processor's cache
 
-ON_PLASTIC = 0.0
-ON_BACKGROUND = -1.5
-ON_TRIM = 0.3
-RIGHT_PART = 0.8
-RIGHT_HEIGHT = 1.0
-TOO_HIGH = -0.5
+ON_BACKGROUND = -1.1
+ON_TRIM = 1.0
+RIGHT_PART = 1.0
+RIGHT_HEIGHT = 0.8
+TOO_HIGH = -0.2
 ON_CORE = 1.5
-WRONG_COLOUR = -2.0
+WRONG_COLOUR = -1.6
 HEIGHT_SLACK = 0.2  # pitches; what the plain shape of a hypothesis gets wrong
-FOOT_MARK = 12.0
-SHOULDER_MARK = 12.0
+FOOT_MARK = 36.0
+SHOULDER_MARK = 22.0
 FOOT_IN_EMPTY_HOLE = -40.0
+FIGURE_MARK = 20.0
+MARK_ODDS = 2.5
+ON_FIGURE = -0.4
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +88,8 @@ def sample_view(view: LakeView, paints: Floats) -> Samples:
         ]
     )
     plastic = maps[Part.BAR_ACROSS : Part.LEG + 1].sum(axis=0)
-    common = ON_PLASTIC * plastic + ON_BACKGROUND * maps[Part.BACKGROUND]
+    common = ON_BACKGROUND * maps[Part.BACKGROUND]
+    common += ON_FIGURE * (maps[Part.HEAD] + maps[Part.TAIL])
     by_part = common + RIGHT_PART * maps[plan.PARTS]
     by_part[Part.BAR_ACROSS : Part.LEG + 1] += ON_TRIM * maps[Part.TRIM]
     sharpness = 1 / np.hypot(HEIGHT_SLACK, 1.4 * np.exp(maps[plan.HEIGHT_LOG_ERROR].clip(-3, 2)))
@@ -98,9 +101,7 @@ def sample_view(view: LakeView, paints: Floats) -> Samples:
 
 def nearest_paints(bgr: Floats, paints: Floats) -> tuple[Ints, Floats]:
     """For each colour (n, 3), the nearest paint and how clearly it is the nearest, 0 to 1."""
-    places = shades(bgr)
-    apart = np.array([np.sqrt(((places - paint) ** 2).sum(axis=1)) for paint in shades(paints)])
-    apart = np.concatenate([apart.reshape(-1, len(bgr)), np.full((2, len(bgr)), 1e3, np.float32)])
+    apart = np.concatenate([distances(bgr, paints), np.full((2, len(bgr)), 1e3, np.float32)])
     nearest, second = np.sort(apart, axis=0)[:2]
     # Where two plastics meet, the blend may look like a third, but seldom closely.
     sureness = ((second - nearest) / OTHER_PAINT).clip(0, 1) / (1 + (nearest / OTHER_PAINT) ** 4)
@@ -156,5 +157,8 @@ def _mark_scores(spans: Spans, view: LakeView) -> Floats:
         FOOT_MARK * (view.mark(Mark.FOOT, feet) - 0.3)
         + SHOULDER_MARK * (view.mark(Mark.SHOULDER, shoulders) - 0.3)
         + FOOT_IN_EMPTY_HOLE * view.mark(Mark.HOLE, feet)
+        + FIGURE_MARK * (view.mark(Mark.HEAD, shoulders) + view.mark(Mark.TAIL, shoulders))
+        + MARK_ODDS * np.log(view.mark(Mark.FOOT, feet) / 0.3 + 0.03)
+        + MARK_ODDS * np.log(view.mark(Mark.SHOULDER, shoulders) / 0.3 + 0.03)
     )
     return np.asarray(each_end.sum(axis=1))

@@ -7,7 +7,7 @@ import numpy as np
 
 from vision.arrays import Floats, Ints, Mask
 from vision.blockness.evidence import Evidence
-from vision.blockness.search import NOTHING, SCORE_UNIT, Search
+from vision.blockness.search import SCORE_UNIT, Search, score_of
 from vision.blockness.shape import BOXY, ROUND, Spans, Style
 
 HEIGHT_TRIALS = np.array([-0.9, -0.6, -0.36, -0.2, -0.09, 0, 0.09, 0.2, 0.36, 0.6, 0.9])
@@ -94,7 +94,7 @@ def measure_heights(evidence: Evidence, arches: Arches, style: Style) -> tuple[F
         for trial in range(trials):
             pixels, packed = search.drawn((number * trials + trial, colour))
             others = np.where(owners[pixels] == number, second[pixels], first[pixels])
-            change = (packed & (2 * NOTHING - 1)) - (others & (2 * NOTHING - 1))
+            change = score_of(packed) - score_of(others)
             worths[number, trial] += change[packed > others].sum() * SCORE_UNIT
     chances = np.exp((worths - worths.max(axis=1, keepdims=True)) / SCORE_PER_NAT)
     chances *= np.gradient(HEIGHT_TRIALS)

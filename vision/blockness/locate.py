@@ -17,7 +17,8 @@ HOLE_NET = Path(__file__).with_name("holes.onnx")
 # The hole net knows pitches of about 9 to 35 pixels. The second size is for a lake far away.
 SEARCH_SIDES = (576, 1000)
 HOLE_NET_STRIDE = 8
-MIN_HOLE_CHANCE = 0.25
+# The second is for holes that hardly show against the print.
+MIN_HOLE_CHANCES = 0.25, 0.08
 MAX_POINTS = 600
 MIN_HOLES = 20
 SEEDS_TRIED = 10
@@ -34,10 +35,10 @@ def locate_lake(bgr: Bgr) -> tuple[Camera, Floats]:
     """The camera, with columns running to the photo's right, and the holes seen, as (x, y)."""
     height, width = bgr.shape[:2]
     for side in SEARCH_SIDES:
-        points = _find_holes(bgr, side)
-        if len(points) < MIN_HOLES // 4:
+        clear, faint = _find_holes(bgr, side)
+        if len(clear) < MIN_HOLES // 4:
             break
-        found = _fit_lattice(points)
+        found = _fit_lattice(clear) or _fit_lattice(faint)
         if found is None:
             continue
         camera, skew = _square_up(*found, width, height)
@@ -53,13 +54,13 @@ def peaks(heat: Floats, least: float) -> Floats:
     return np.asarray(places[np.argsort(-strengths)[:MAX_POINTS]] * 2 + 0.5)
 
 
-def _find_holes(bgr: Bgr, long_side: int) -> Floats:
+def _find_holes(bgr: Bgr, long_side: int) -> list[Floats]:
     full = np.array(bgr.shape[1::-1])
     size = np.maximum(np.rint(full * long_side / full.max() / HOLE_NET_STRIDE), 1) * HOLE_NET_STRIDE
     small = cv2.resize(bgr, size.astype(int).tolist(), interpolation=cv2.INTER_AREA)
     logits = run_net(HOLE_NET, np.ascontiguousarray(colour_planes(small)[None]))[0, 0]
     heat = 1 / (1 + np.exp(-logits.clip(-30, 30)))
-    return np.asarray((peaks(heat, MIN_HOLE_CHANCE) + 0.5) * full / size - 0.5)
+    return [(peaks(heat, least) + 0.5) * full / size - 0.5 for least in MIN_HOLE_CHANCES]
 
 
 def _fit_lattice(points: Floats) -> tuple[Floats, Floats] | None:

@@ -11,6 +11,9 @@ from vision.blockness import plan
 from vision.blockness.view import LakeView
 
 MAX_COLOURS = 4
+MAX_PAINTS = 6  # some are only shade
+# How much darker or lighter than its usual self a plastic can look, even to the net.
+LIGHTINGS = (0.75, 0.87, 1.0, 1.12)
 LIGHTNESS_WEIGHT = 0.7  # some shade is left in the net's paint
 SAME_PAINT = 13.0  # Lab distances
 OTHER_PAINT = 22.0
@@ -38,6 +41,14 @@ def shades(bgr: Floats) -> Floats:
     return np.asarray(lab.reshape(bgr.shape) * np.array([LIGHTNESS_WEIGHT, 1, 1], np.float32))
 
 
+def distances(bgr: Floats, paints: Floats) -> Floats:
+    """From each of `paints`, in the light that suits best, to each colour: (paints, colours)."""
+    places = shades(bgr)
+    lit = shades(paints[:, None] * np.array(LIGHTINGS)[:, None])
+    squared = (lit**2).sum(axis=2, keepdims=True) - 2 * lit @ places.T + (places**2).sum(axis=1)
+    return np.asarray(np.sqrt(squared.min(axis=1).clip(0)))
+
+
 def find_paints(view: LakeView) -> Floats:
     """The BGR (k, 3), from 0 to 1, of the plastics in the view: the modes of the net's paint."""
     paint = view.maps[plan.PAINT][:, view.maps[plan.CORE] > 0.45].T
@@ -47,7 +58,7 @@ def find_paints(view: LakeView) -> Floats:
     apart = np.linalg.norm(places[:, None] - places, axis=2)
     unclaimed = np.ones(len(paint), bool)
     found: list[Floats] = []
-    while len(found) < MAX_COLOURS and unclaimed.any():
+    while len(found) < MAX_PAINTS and unclaimed.any():
         crowd = ((apart < SAME_PAINT / 2) & unclaimed).sum(axis=1) * unclaimed
         mode = crowd.argmax()
         if crowd[mode] * stride < MIN_PIXELS:

@@ -9,16 +9,22 @@ from vision.blockness import fitting, proposals
 from vision.blockness.evidence import Evidence, sample_view
 from vision.blockness.fitting import Arches
 from vision.blockness.palette import find_paints
+from vision.blockness.players import players_paints
+from vision.blockness.regrow import with_monsters_regrown
 from vision.blockness.search import Scene, Search
 from vision.blockness.shape import NO_SPANS, Spans, Style
 from vision.blockness.view import LakeView
 
 # Square, semicircular and elliptic arches: where the fitting of a set's shape may start.
 STARTING_STYLES = (Style(), Style(bend_run=1.8, bend_rise=1.8), Style(bend_run=5, bend_rise=4))
+NO_COLOURS = np.zeros(0, int)
 SKETCH_POOL = 250
 STYLE_POOL = 50
 FULL_POOL = 1200
 UNSEEN_LEVEL_COST = 14.0
+LONG_ARCH_COST = 25.0  # for each pitch past the lengths that the set is seen to have
+USUAL_LONGEST = 4
+REGROWINGS = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +69,9 @@ def sketch(view: LakeView) -> Sketch:
         spans, _ = proposals.clearest(pairs, style, evidence.samples, SKETCH_POOL)
     search = Search(evidence, evidence.score(spans, style))
     arches = arches_of(search, search.best(rounds=3))
+    if len(players := players_paints(view, paints, arches)) < len(paints):
+        paints, evidence = players, Evidence([sample_view(view, players)], max(1, len(players)))
+        arches = thinned(evidence, arches if len(paints) else Arches(NO_SPANS, NO_COLOURS), style)
     if len(arches.spans):
         arches, style = fitting.fit_style(evidence, arches, style)
     return Sketch(evidence, paints, arches, style)
@@ -79,6 +88,11 @@ def _promise(evidence: Evidence, pairs: Spans, style: Style) -> float:
     spans, _ = proposals.clearest(pairs, style, evidence.samples, STYLE_POOL)
     search = Search(evidence, evidence.score(spans, style))
     return search.worth(search.best(rounds=1))
+
+
+def _usual_longest(spans: Spans) -> int:
+    """Two arches in line are easily taken for one, so the very longest are not trusted."""
+    return max(USUAL_LONGEST, int(np.quantile(spans.lengths, 0.8, method="lower")))
 
 
 def rebuild(evidence: Evidence, start: Arches, style: Style, levels: Floats | None) -> Model:
@@ -99,14 +113,19 @@ def rebuild(evidence: Evidence, start: Arches, style: Style, levels: Floats | No
     rows = np.column_stack([found.feet.reshape(-1, 4), found.tops])
     _, firsts, numbers = np.unique(rows, axis=0, return_index=True, return_inverse=True)
     pool = found[firsts]
-    search = Search(
-        evidence, evidence.score(pool, style), -UNSEEN_LEVEL_COST * np.isin(pool.tops, spare)
-    )
+    costs = UNSEEN_LEVEL_COST * np.isin(pool.tops, spare)
+    costs += LONG_ARCH_COST * (pool.lengths - _usual_longest(start.spans)).clip(0)
+    search = Search(evidence, evidence.score(pool, style), -costs)
     seeds = [(int(numbers[n]), colour) for n, colour in start.choices()]
     scene: Scene = frozenset()
     for seed in seeds:
         scene = search.changed(scene, [seed])
     scene = search.best(scene)
+    search.heed_the_rules()
+    for _ in range(REGROWINGS):
+        before, scene = scene, search.best(with_monsters_regrown(search, scene))
+        if scene == before:
+            break
     return Model(
         search, scene, style, *fitting.measure_heights(evidence, arches_of(search, scene), style)
     )

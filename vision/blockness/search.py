@@ -14,10 +14,13 @@ from vision.blockness.evidence import Evidence, Scored
 from vision.blockness.plan import Mark
 
 # The prior, in the units of the evidence, where an arch in plain view earns about 300.
-ARCH_COST = 14.0
-BREAK_COST = 26.0  # for each piece of a monster past the first
-EXTRA_SEGMENT_COST = 30.0
+ARCH_COST = 16.0
+BREAK_COST = 90.0  # for each piece of a monster past the first
+FIGURE_AT_JOINT_COST = 55.0  # a head or a tail belongs on an end
+EXTRA_SEGMENT_COST = 60.0
 SEGMENTS_PER_COLOUR = 10
+# A search that heeds the rules fully from the start keeps the first chain that it happens on.
+LENIENT = 0.25
 END_MARK = 0.3  # a shoulder marked this clearly carries a head or a tail
 CLEARANCE = 0.22  # pitches; two bars that cross differ in height by more
 
@@ -30,6 +33,11 @@ NOTHING = 1 << (SCORE_BITS - 1)
 
 Choice = tuple[int, int]  # (span, colour)
 Scene = frozenset[Choice]
+
+
+def score_of(packed: Ints) -> Ints:
+    """In units of SCORE_UNIT."""
+    return (packed & (2 * NOTHING - 1)) - NOTHING
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +56,7 @@ class Search:
 
     def __init__(self, evidence: Evidence, pool: Scored, bias: Floats | float = 0.0) -> None:
         self.evidence, self.pool = evidence, pool
+        self._strictness = LENIENT
         self.own = pool.marks + bias - ARCH_COST
         self._colours = evidence.colours[pool.pixels]
         self._colour_costs = evidence.colour_costs[pool.pixels]
@@ -56,13 +65,17 @@ class Search:
             each.view.mark(Mark.HEAD, shoulders) + each.view.mark(Mark.TAIL, shoulders)
             for each in evidence.samples
         ]
-        self._feet = [pool.spans.holes(span) for span in range(len(pool.spans))]
+        self.feet = [pool.spans.holes(span) for span in range(len(pool.spans))]
         carries_end = (np.mean(marks, axis=0) > END_MARK).tolist()
-        self._ends = [list(compress(*each)) for each in zip(self._feet, carries_end, strict=True)]
+        self.figures = [list(compress(*each)) for each in zip(self.feet, carries_end, strict=True)]
         self._drawn: dict[Choice, tuple[Ints, Ints]] = {}
-        self._clashes: dict[int, list[bool]] = {}
+        self._clashes: dict[int, Mask] = {}
         self._worths: dict[Scene, float] = {}
         self._monsters: dict[tuple[int, ...], tuple[float, tuple[Link, ...]]] = {}
+
+    def heed_the_rules(self) -> None:
+        self._strictness = 1.0
+        self._worths.clear()
 
     def best(self, scene: Scene = frozenset(), rounds: int = MAX_ROUNDS) -> Scene:
         for _ in range(rounds if len(self.pool.spans) else 0):
@@ -79,7 +92,7 @@ class Search:
         if scene not in self._worths:
             monsters = (self._monster(scene, colour)[0] for colour in {c for _, c in scene})
             own = sum(self.own[span] for span, _ in scene)
-            self._worths[scene] = self.picture_worth(scene) + own - sum(monsters)
+            self._worths[scene] = self.picture_worth(scene) + own - self._strictness * sum(monsters)
         return self._worths[scene]
 
     def picture_worth(self, scene: Iterable[Choice]) -> float:
@@ -87,20 +100,21 @@ class Search:
         drawn = [self.drawn(choice) for choice in scene]
         if drawn:
             np.maximum.at(front, *(np.concatenate(each) for each in zip(*drawn, strict=True)))
-        return (int((front & (2 * NOTHING - 1)).sum()) - NOTHING * len(front)) * SCORE_UNIT
+        return int(score_of(front).sum()) * SCORE_UNIT
 
     def drawn(self, choice: Choice) -> tuple[Ints, Ints]:
         """The samples that the arch covers, and its packed depth and score at each."""
         if choice not in self._drawn:
             span, colour = choice
             own = slice(self.pool.starts[span], self.pool.starts[span + 1])
-            scores = self.pool.scores[own] + self._colour_costs[own] * (
-                self._colours[own] != colour
-            )
-            depths = (self.pool.heights[own] * 256).astype(np.int32) + 1
-            packed = (depths << SCORE_BITS) + (scores / SCORE_UNIT + NOTHING + 0.5).astype(np.int32)
-            self._drawn[choice] = self.pool.pixels[own], packed
+            self._drawn[choice] = self.pool.pixels[own], self.packed(own, colour)
         return self._drawn[choice]
+
+    def packed(self, entries: slice, colour: int) -> Ints:
+        is_wrong = self._colours[entries] != colour
+        scores = self.pool.scores[entries] + self._colour_costs[entries] * is_wrong
+        depths = (self.pool.heights[entries] * 256).astype(np.int32) + 1
+        return (depths << SCORE_BITS) + (scores / SCORE_UNIT + NOTHING + 0.5).astype(np.int32)
 
     def layers(self, chosen: list[Choice]) -> tuple[Ints, Ints, Ints]:
         """At each sample: which of `chosen` is in front (or -1), and the first two surfaces."""
@@ -120,7 +134,7 @@ class Search:
         new = [span for span, _ in added]
         kept = scene.difference(removed)
         for span in new:
-            kept = frozenset(each for each in kept if not self._blocks(each[0])[span])
+            kept = frozenset(each for each in kept if not self.blocked_by(each[0])[span])
         return kept.union(added)
 
     def outlook(self, scene: Scene) -> Outlook:
@@ -131,7 +145,7 @@ class Search:
         cells = (pool.owners * shape[1] + (owners[pool.pixels] + 1)) * paints + self._colours
         tables: list[Floats] = []
         for surface in (first, second):
-            there = ((surface & (2 * NOTHING - 1)) - NOTHING).astype(np.float32) * SCORE_UNIT
+            there = score_of(surface).astype(np.float32) * SCORE_UNIT
             in_front = depths > (surface >> SCORE_BITS)[pool.pixels]
             plain, costs = (
                 np.bincount(cells, weights * in_front, int(np.prod(shape))).reshape(shape)
@@ -187,10 +201,10 @@ class Search:
             estimates[span, colour] = -np.inf
         return estimates, removals
 
-    def _blocks(self, span: int) -> list[bool]:
+    def blocked_by(self, span: int) -> Mask:
         if span not in self._clashes:
             spans = self.pool.spans
-            self._clashes[span] = spans[[span]].clashes(spans, CLEARANCE)[0].tolist()
+            self._clashes[span] = spans[[span]].clashes(spans, CLEARANCE)[0]
         return self._clashes[span]
 
     def _improved(self, scene: Scene, moves: Iterable[tuple[list[Choice], list[Choice]]]) -> Scene:
@@ -204,23 +218,23 @@ class Search:
         """What the rules hold against one colour's arches, and the joints between them."""
         own = tuple(sorted(span for span, each in scene if each == colour))
         if own not in self._monsters:
-            feet = tuple(self._feet[span] for span in own)
+            feet = tuple(self.feet[span] for span in own)
             links = best_links(feet)
-            breaks = float(len(own) - 1 - len(links))
-            ends = frozenset(hole for span in own for hole in self._ends[span])
+            cost = BREAK_COST * (len(own) - 1 - len(links))
+            ends = frozenset(hole for span in own for hole in self.figures[span])
             if ends:  # a chain that ends under the head and the tail is better still
                 ended = best_links(feet, ends)
-                breaks += 0.5 * (len(links) - len(ended))
+                cost += FIGURE_AT_JOINT_COST * (len(links) - len(ended))
                 links = ended
             extra = max(0, len(own) - SEGMENTS_PER_COLOUR)
-            self._monsters[own] = BREAK_COST * breaks + EXTRA_SEGMENT_COST * extra, links
+            self._monsters[own] = cost + EXTRA_SEGMENT_COST * extra, links
         return self._monsters[own]
 
     def _add_chain_hopes(
         self, scene: Scene, chosen: list[Choice], gains: Floats, freed: Floats
     ) -> None:
         """Credit each span with the joints that it could make, now or once an arch has gone."""
-        feet = self.pool.spans.feet
+        feet, joint = self.pool.spans.feet, self._strictness * BREAK_COST
         for colour in {colour for _, colour in chosen}:
             numbers = [n for n, (_, each) in enumerate(chosen) if each == colour]
             theirs = feet[[chosen[n][0] for n in numbers]].reshape(-1, 2)
@@ -232,10 +246,10 @@ class Search:
             # A foot that is joined already might be spared by joining the others differently.
             chances = np.array([0.3 if foot in partner else 1.0 for foot in range(len(theirs))])
             now = (beside * chances).max(axis=2)
-            gains[:, colour] += BREAK_COST * (now.sum(axis=1) - 1)
+            gains[:, colour] += joint * (now.sum(axis=1) - 1)
             for foot, other in partner.items():
                 released = np.maximum(beside[..., foot] - now, 0).max(axis=1)
-                freed[:, numbers[other // 2], colour] += BREAK_COST * released
+                freed[:, numbers[other // 2], colour] += joint * released
 
 
 def _largest(values: Floats, most: int) -> list[Choice]:

@@ -22,6 +22,8 @@ ARCH_NET = Path(__file__).with_name("arches.onnx")
 MIN_HOLE_CHANCE = 0.35
 # Arches can hide whole rows at the far side, so the plan reaches past the holes that were seen.
 HIDDEN_ROWS = 1
+# In pitches. Past the empty holes there may be a row full of feet, and a head that looks outwards.
+SHORE, FIGURE_HEIGHT = 2.0, 1.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,4 +109,17 @@ def _refined(view: LakeView) -> LakeView:
         slip = cv2.findHomography(np.rint(seen[close]), seen[close])[0]
     camera, _ = camera_from_homography(view.camera.homography @ slip, *view.photo.bgr.shape[1::-1])
     plan = Plan(Camera(view.plan.camera.homography @ slip, camera.eye), view.plan.size)
-    return LakeView(view.photo, camera, plan, view.maps, as_holes(seen))
+    return LakeView(view.photo, camera, plan, _over_lake(view.maps, plan, seen), as_holes(seen))
+
+
+def _over_lake(maps: Floats, plan: Plan, holes: Floats) -> Floats:
+    """With nothing where no monster could appear: the box's rim can look like a long arch."""
+    around = (holes[:, None] + SHORE * np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])).reshape(-1, 2)
+    heights = 0, min(plans.MAX_HEIGHT + FIGURE_HEIGHT, plan.camera.eye[2] / 2)
+    reach = plan.camera.project(np.vstack([np.insert(around, 2, z, axis=1) for z in heights]))
+    inside = np.zeros(maps.shape[1:], np.uint8)
+    cv2.fillConvexPoly(inside, cv2.convexHull((reach / 2).astype(np.int32)), 1)
+    for channels in (plans.PARTS, plans.MARKS, plans.CORE):
+        maps[channels] *= inside
+    maps[Part.BACKGROUND] += 1 - inside
+    return maps
