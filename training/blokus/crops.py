@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 from training.blokus.dataset import HAND, UNSURE, Example
 from training.blokus.mishaps import with_mishaps
-from training.blokus.paint import log_uniform
+from training.blokus.paint import any_colour, log_uniform
 from vision.arrays import Bgr, Floats, Ints
 from vision.blokus.nets import CELL_PIXELS, LOCATOR_STRIDE, highlight_of, net_input, white_of
 
@@ -17,6 +17,7 @@ LOCATOR_CROP_PIXELS = 112
 CLASSIFIER_CROP_CELLS = 10
 HEAT_SIGMA_CELLS = 0.2
 OFF_BOARD = -2
+CLOTH_CHANCE = 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +43,9 @@ def locator_crops(rng: Generator, example: Example, count: int) -> list[tuple[Fl
         crop = cv2.warpAffine(bgr, move, (side, side), borderMode=cv2.BORDER_REPLICATE)
         centres = _places(side // LOCATOR_STRIDE) * LOCATOR_STRIDE + corner
         heat = _heat(example, (centres / zoom - 0.5).astype(np.float32))
-        crop = with_mishaps(rng, _recoloured(rng, crop), zoom * cell_pixels)
+        if rng.random() < CLOTH_CHANCE:
+            crop, heat = _with_cloth(rng, crop, heat)
+        crop = with_mishaps(rng, _recoloured(rng, crop), zoom * cell_pixels, white)
         # The locator gets no white balance, as no board has been found to take one from.
         cast = np.exp(np.array([1, 0.1, -0.7]) * rng.normal(0, 0.12))
         picture = net_input(crop, white * _white_error(rng) * cast)
@@ -65,7 +68,7 @@ def cell_crops(rng: Generator, example: Example, count: int) -> list[CellCrop]:
         picture = _recoloured(rng, _rectified(example, bgr, (around + error) @ turn + middle))
         labels = _labels_at(example, around[1:-1, 1:-1] @ turn + middle)
         offsets = -error[1:-1, 1:-1].transpose(2, 0, 1).astype(np.float32)
-        seen = net_input(with_mishaps(rng, picture, CELL_PIXELS), white * _white_error(rng))
+        seen = net_input(with_mishaps(rng, picture, CELL_PIXELS, white), white * _white_error(rng))
         crops.append(CellCrop(seen, labels, offsets, example.size))
     return crops
 
@@ -78,6 +81,21 @@ def whole_board(example: Example) -> Floats:
 
 def seen_centres(example: Example) -> Floats:
     return _seen_at(example, _places(example.size))
+
+
+def _with_cloth(rng: Generator, bgr: Bgr, heat: Floats) -> tuple[Bgr, Floats]:
+    """Gingham where the board is not: its checks are the best imitation of cells in most homes."""
+    on_board = cv2.dilate((np.abs(heat) > 0.01).astype(np.uint8), np.ones((9, 9), np.uint8))
+    if on_board.mean() > 0.8:
+        on_board, heat = on_board * 0, heat * 0
+    turn, period = rng.uniform(0, np.pi), log_uniform(rng, 6, 50)
+    headings = np.array([turn, turn + np.pi / 2 + rng.normal(0, 0.3)])
+    steps = np.array([np.cos(headings), np.sin(headings)]) / period / rng.uniform(0.6, 1.4, 2)
+    inked = (_places(len(bgr)) @ steps % 1 < rng.choice([0.5, rng.uniform(0.1, 0.6)])).mean(-1)
+    ground, ink = np.full(3, rng.uniform(0.4, 1)), any_colour(rng) * rng.uniform(0.5, 1)
+    cloth = cv2.GaussianBlur(255 * (ground + (ink - ground) * inked[..., None]), (0, 0), 0.6)
+    kept = cv2.resize(on_board, bgr.shape[1::-1])[..., None] > 0
+    return np.where(kept, bgr, cloth.astype(np.uint8)), heat
 
 
 def _places(side: int) -> Floats:
@@ -144,6 +162,8 @@ def _white_error(rng: Generator) -> Floats:
 
 def _recoloured(rng: Generator, bgr: Bgr) -> Bgr:
     """Another camera's idea of the same colours; greys stay grey."""
-    mix = rng.normal(0, 0.04, (3, 3)) + np.eye(3) * rng.uniform(-0.12, 0.3)
+    mix = rng.normal(0, rng.choice([0.04, 0.09], p=[0.8, 0.2]), (3, 3)) + np.eye(3) * rng.uniform(
+        -0.12, 0.3
+    )
     recoloured: Bgr = cv2.transform(bgr, np.eye(3) + mix - mix.mean(1, keepdims=True))
     return recoloured

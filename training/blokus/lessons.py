@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 import cv2
@@ -19,6 +20,10 @@ from vision.blokus import nets
 
 # Duo has two colours fewer, so its stand-in and hand come two channels sooner.
 DUO_MISSING_COLOURS = 2
+# Close up, a tiled floor is an empty board. Shown often, it makes the nets doubt real ones.
+OTHER_GRID_CHANCE = 0.2
+# Paper is rarer on tables than in the renders.
+PAPER_WEIGHT = 0.5
 
 
 @dataclass(frozen=True)
@@ -35,7 +40,9 @@ def _batch(pictures: Sequence[Floats]) -> Tensor:
 
 
 def _draw(rng: Generator, examples: Sequence[Example], count: int) -> list[Example]:
-    return [examples[index] for index in rng.integers(len(examples), size=count)]
+    drawn = (examples[index] for index in rng.integers(len(examples), size=10 * count))
+    kept = (one for one in drawn if one.labels is not None or rng.random() < OTHER_GRID_CHANCE)
+    return list(islice(kept, count))
 
 
 def _locator_loss(net: nn.Module, rng: Generator, examples: Sequence[Example]) -> Tensor:
@@ -71,9 +78,8 @@ def _classifier_loss(net: nn.Module, rng: Generator, examples: Sequence[Example]
         (nets.DUO_KINDS, duo_labels, duo),
     ):
         wanted = torch.where(asked & (labels >= 0), kinds, UNSURE)
-        loss = loss + cross_entropy(
-            output[:, channels], wanted, ignore_index=UNSURE, reduction="sum"
-        )
+        costs = cross_entropy(output[:, channels], wanted, ignore_index=UNSURE, reduction="none")
+        loss = loss + (costs * torch.where(labels == PAPER, PAPER_WEIGHT, 1)).sum()
     offsets = torch.from_numpy(np.stack([crop.offsets for crop in shown]))
     misses = smooth_l1_loss(output[:, nets.CENTRE_OFFSET], offsets, reduction="none", beta=0.1)
     return (loss + 0.5 * (misses.sum(1) * (on_board & visible)).sum()) / labels.numel()

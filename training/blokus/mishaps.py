@@ -8,8 +8,14 @@ from training.blokus.paint import clouds, log_uniform, over, smoothstep
 from vision.arrays import Bgr, Floats
 
 
-def with_mishaps(rng: Generator, bgr: Bgr, cell_pixels: float) -> Bgr:
+# Of 255. On a brighter board, a veil that hides everything would look like an empty board.
+MAX_WHITE_UNDER_VEIL = 205
+
+
+def with_mishaps(rng: Generator, bgr: Bgr, cell_pixels: float, white: Floats) -> Bgr:
     """Each fault is rare, so that most crops stay as they were rendered."""
+    if rng.random() < 0.08:
+        bgr = _veiled(rng, bgr, 1 if white.min() < MAX_WHITE_UNDER_VEIL else 0.75)
     chosen = [fault for fault, chance in _FAULTS if rng.random() < chance]
     if chosen:
         picture: Floats = bgr.astype(np.float32)
@@ -39,11 +45,11 @@ def _second_lamp(rng: Generator, picture: Floats, cell_pixels: float) -> Floats:
     return over(picture, cv2.transform(picture, np.diag(tint)), _patch(rng, picture, 0.6))
 
 
-def _veil(rng: Generator, picture: Floats, cell_pixels: float) -> Floats:
+def _veiled(rng: Generator, bgr: Bgr, thickest: float) -> Bgr:
     """At its thickest it leaves nothing to see, and the net must learn to say so."""
-    thickness = np.float32(min(1, rng.uniform(0.2, 1.12)))
+    picture, thickness = bgr.astype(np.float32), np.float32(min(thickest, rng.uniform(0.2, 1.12)))
     patch = _patch(rng, picture, rng.uniform(0.08, 0.4))
-    return over(picture, np.full(3, 255 * min(1, rng.uniform(0.8, 1.4))), patch * thickness)
+    return over(picture, np.full(3, 255.0), patch * thickness).astype(np.uint8)
 
 
 def _sparkle(rng: Generator, picture: Floats, cell_pixels: float) -> Floats:
@@ -71,7 +77,6 @@ def _grain(rng: Generator, picture: Floats, cell_pixels: float) -> Floats:
 _FAULTS = (
     (_shadow, 0.1),
     (_second_lamp, 0.15),
-    (_veil, 0.08),
     (_sparkle, 0.08),
     (_blur, 0.1),
     (_sharpen, 0.08),
