@@ -18,7 +18,7 @@ from vision.blockness.search import MOVES_TRIED, PAIRS_TRIED, SEGMENTS_PER_COLOU
 from vision.blockness.view import as_holes
 
 # How much worse, in the search's units, the next best scene must be for this one to be sure.
-SURE_MARGIN = 25.0
+SURE_MARGIN = 45.0
 MIN_VISIBLE = 0.12
 PLAIN_VIEW = 0.7
 MAX_UNEXPLAINED = 0.45  # square pitches of plastic in one patch; the shortest arch has about 0.6
@@ -84,20 +84,20 @@ def _rivals(model: Model) -> tuple[list[float], list[Gap]]:
     moves = chain(
         search.single_moves(outlook, MOVES_TRIED), search.double_moves(outlook, PAIRS_TRIED)
     )
-    for added, removed in moves:
-        rival = search.changed(scene, added, removed)
-        margin = search.worth(scene) - search.worth(rival)
+    for move in moves:
+        search.worth(search.changed(scene, *move))
+    for rival in search.runners_up(scene, SURE_MARGIN):
+        margin, added = search.worth(scene) - search.worth(rival), rival - scene
         standing = {(spans.holes(span), colour) for span, colour in added}
         for span, colour in scene - rival:
             if (spans.holes(span), colour) not in standing:
                 margins[span, colour] = min(margins[span, colour], margin)
-        if margin < SURE_MARGIN:
-            more = Counter(colour for _, colour in rival) - counts
-            gaps += [
-                (margin, Gap(colour, spans.holes(span)))
-                for span, colour in added
-                if colour in more and counts[colour] < SEGMENTS_PER_COLOUR
-            ]
+        more = Counter(colour for _, colour in rival) - counts
+        gaps += [
+            (margin, Gap(colour, spans.holes(span)))
+            for span, colour in sorted(added)
+            if colour in more and counts[colour] < SEGMENTS_PER_COLOUR
+        ]
     return list(margins.values()), [gap for _, gap in sorted(gaps, key=lambda each: each[0])]
 
 

@@ -25,9 +25,9 @@ def open_pairs(views: Sequence[Samples]) -> Spans:
     places = np.mgrid[low[0] : high[0], low[1] : high[1]].reshape(2, -1).T
     for samples in views:
         points = np.insert(places * 1.0, 2, 0, axis=1)
-        is_bare = samples.view.sample(Part.BACKGROUND, points) > 0.85
-        is_bare &= samples.view.mark(Mark.FOOT, points) < 0.15
-        places = places[~is_bare & (samples.view.mark(Mark.HOLE, points) < 0.7)]
+        is_bare = samples.view.sample(Part.BACKGROUND, points) > 0.93
+        is_bare |= samples.view.mark(Mark.HOLE, points) > 0.7
+        places = places[~is_bare | (samples.view.mark(Mark.FOOT, points) > 0.07)]
     apart = places[None] - places[:, None]
     in_line = (apart.min(axis=2) == 0) & (apart.max(axis=2) > 0) & (apart.max(axis=2) <= MAX_LENGTH)
     return Spans(places[np.argwhere(in_line)], np.zeros(in_line.sum()))

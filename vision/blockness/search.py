@@ -95,6 +95,11 @@ class Search:
             self._worths[scene] = self.picture_worth(scene) + own - self._strictness * sum(monsters)
         return self._worths[scene]
 
+    def runners_up(self, scene: Scene, margin: float) -> list[Scene]:
+        """The scenes weighed so far that come within `margin` of this one."""
+        least = self.worth(scene) - margin
+        return [other for other, worth in self._worths.items() if worth > least and other != scene]
+
     def picture_worth(self, scene: Iterable[Choice]) -> float:
         front = np.full(len(self.evidence.plastic), NOTHING, np.int32)
         drawn = [self.drawn(choice) for choice in scene]
