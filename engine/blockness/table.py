@@ -11,7 +11,8 @@ from engine.blockness.rules import OverOwnEnd, Rules
 
 class DoubtKind(StrEnum):
     HIDDEN = "hidden"  # there may be an arch that was not seen
-    ARCH = "arch"  # this arch may stand elsewhere, or not be there
+    ARCH = "arch"  # this arch may not be there
+    PLACE = "place"  # it is there, but a foot may be in another hole
     HEIGHT = "height"
     END = "head-or-tail"
 

@@ -10,15 +10,16 @@ import numpy as np
 
 from engine.blockness import Hole
 from engine.blockness.position import neighbours
+from engine.blockness.table import DoubtKind
 from vision.blockness.camera import transform
 from vision.blockness.chains import best_links
 from vision.blockness.evidence import SAMPLES_PER_PITCH
 from vision.blockness.rebuild import Model, arches_of
-from vision.blockness.search import MOVES_TRIED, PAIRS_TRIED, SEGMENTS_PER_COLOUR
+from vision.blockness.search import MOVES_TRIED, PAIRS_TRIED, SEGMENTS_PER_COLOUR, Choice
 from vision.blockness.view import as_holes
 
 # How much worse, in the search's units, the next best scene must be for this one to be sure.
-SURE_MARGIN = 45.0
+SURE_MARGIN = 40.0
 MIN_VISIBLE = 0.12
 PLAIN_VIEW = 0.7
 MAX_UNEXPLAINED = 0.45  # square pitches of plastic in one patch; the shortest arch has about 0.6
@@ -37,20 +38,21 @@ class Scrutiny:
     """The lists follow `sorted(model.scene)`."""
 
     visible: list[float]
-    margins: list[float]  # over the best scene without an arch of that colour in those holes
+    doubts: list[DoubtKind | None]
     gaps: list[Gap]
-
-    def is_sure(self, number: int) -> bool:
-        return self.margins[number] > SURE_MARGIN and self.visible[number] > MIN_VISIBLE
 
 
 def scrutinise(model: Model) -> Scrutiny:
     if not model.scene:
         return Scrutiny([], [], list(_unexplained(model)))
     visible = _visible_shares(model)
-    margins, gaps = _rivals(model)
+    rivalled, gaps = _rivals(model)
+    doubts = [
+        rivalled.get(choice) if share > MIN_VISIBLE else DoubtKind.ARCH
+        for choice, share in zip(sorted(model.scene), visible, strict=True)
+    ]
     gaps += [*_breaks(model, visible), *_unexplained(model)]
-    return Scrutiny(visible, margins, list({gap.colour: gap for gap in reversed(gaps)}.values()))
+    return Scrutiny(visible, doubts, list({gap.colour: gap for gap in reversed(gaps)}.values()))
 
 
 def is_cut_off(model: Model) -> bool:
@@ -76,29 +78,31 @@ def _visible_shares(model: Model) -> list[float]:
     return shares
 
 
-def _rivals(model: Model) -> tuple[list[float], list[Gap]]:
+def _rivals(model: Model) -> tuple[dict[Choice, DoubtKind], list[Gap]]:
     search, scene = model.search, model.scene
     outlook, spans = search.outlook(scene), search.pool.spans
-    margins = dict(zip(outlook.chosen, outlook.losses.tolist(), strict=True))
-    counts, gaps = Counter(colour for _, colour in scene), []
+    counts = Counter(colour for _, colour in scene)
     moves = chain(
         search.single_moves(outlook, MOVES_TRIED), search.double_moves(outlook, PAIRS_TRIED)
     )
     for move in moves:
-        search.worth(search.changed(scene, *move))
-    for rival in search.runners_up(scene, SURE_MARGIN):
-        margin, added = search.worth(scene) - search.worth(rival), rival - scene
-        standing = {(spans.holes(span), colour) for span, colour in added}
+        search.beats(search.changed(scene, *move), search.worth(scene) - SURE_MARGIN)
+    doubts: dict[Choice, DoubtKind] = {}
+    gaps = []
+    for rival in sorted(search.runners_up(scene, SURE_MARGIN), key=search.worth, reverse=True):
+        its_counts = Counter(colour for _, colour in rival)
+        standing = {(search.feet[span], colour) for span, colour in rival}
         for span, colour in scene - rival:
-            if (spans.holes(span), colour) not in standing:
-                margins[span, colour] = min(margins[span, colour], margin)
-        more = Counter(colour for _, colour in rival) - counts
+            if its_counts[colour] < counts[colour]:
+                doubts[span, colour] = DoubtKind.ARCH
+            elif (search.feet[span], colour) not in standing:
+                doubts.setdefault((span, colour), DoubtKind.PLACE)
         gaps += [
-            (margin, Gap(colour, spans.holes(span)))
-            for span, colour in sorted(added)
-            if colour in more and counts[colour] < SEGMENTS_PER_COLOUR
+            Gap(colour, spans.holes(span))
+            for span, colour in sorted(rival - scene)
+            if counts[colour] < min(its_counts[colour], SEGMENTS_PER_COLOUR)
         ]
-    return list(margins.values()), [gap for _, gap in sorted(gaps, key=lambda each: each[0])]
+    return doubts, gaps
 
 
 def _breaks(model: Model, visible: list[float]) -> Iterator[Gap]:

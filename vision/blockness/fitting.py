@@ -14,9 +14,9 @@ HEIGHT_TRIALS = np.array([-0.9, -0.6, -0.36, -0.2, -0.09, 0, 0.09, 0.2, 0.36, 0.
 # Neighbouring samples err together, so this much score is one unit of log-likelihood.
 SCORE_PER_NAT = 6.0
 MIN_HEIGHT_ERROR = 0.07  # pitches
-WELL_MEASURED = 0.2
+WELL_MEASURED = 0.3
 MIN_LEVEL_GAP = 0.27
-LEVEL_COST = 7.0  # in squared errors: what a new level must explain
+LEVEL_COST = 3.5  # in squared errors: what a new level must explain
 LOWEST_TOP, HIGHEST_TOP = 0.55, 5.6
 
 

@@ -24,7 +24,7 @@ from vision.photo import Photo
 
 MAX_VIEWS = 6
 MIN_SHARED_ARCHES = 0.2  # of those in the poorer view; chance alone gives one or two
-ANOTHER_VIEW = "Take a second photo from another side."
+ANOTHER_VIEW = "Take a second photo from another side, best from a corner."
 
 
 def read_lake(photos: Sequence[Photo], *, kit: Kit | None = None) -> LakeReading:
@@ -95,7 +95,7 @@ def _report(model: Model, paints: Floats, levels: Levels, kit: Kit | None) -> La
             height=float(model.tops[n]),
             height_error=float(model.errors[n]),
             visible=scrutiny.visible[n],
-            certain=scrutiny.is_sure(n) and levels.certain[n],
+            certain=not scrutiny.doubts[n] and levels.certain[n],
         )
         for n, colour in arches.choices()
     ]
@@ -151,10 +151,10 @@ def _numbering(shades: Mapping[Hole, BgrColour], feet: frozenset[Hole], kit: Kit
 def _count_doubts(
     seen: list[SeenArch], scrutiny: Scrutiny, gaps: list[tuple[str | None, tuple[Hole, ...]]]
 ) -> Iterator[Doubt]:
-    for number, arch in enumerate(seen):
-        if not scrutiny.is_sure(number):
+    for arch, kind in zip(seen, scrutiny.doubts, strict=True):
+        if kind:
             message = f"One of {arch.colour}'s segments is hard to make out. {ANOTHER_VIEW}"
-            yield Doubt(DoubtKind.ARCH, message, arch.colour, arch.holes)
+            yield Doubt(kind, message, arch.colour, arch.holes)
     for colour, holes in gaps:
         whose = f"One of {colour}'s segments" if colour else "A segment"
         yield Doubt(DoubtKind.HIDDEN, f"{whose} may be hidden. {ANOTHER_VIEW}", colour, holes)

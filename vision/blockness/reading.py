@@ -48,11 +48,6 @@ class LakeReading:
     camera: Camera
 
     @property
-    def needs_second_view(self) -> bool:
-        """Whether a count of segments is in doubt. The rules know when a height matters too."""
-        return any(doubt.concerns_count for doubt in self.doubts)
-
-    @property
     def corners(self) -> list[list[float]]:
         """Of the lake's bounding box, in pixels, clockwise from the corner at hole (0, 0)."""
         bottom, right = np.max(list(self.holes), axis=0) + 0.5

@@ -8,7 +8,7 @@ from vision.arrays import Floats
 from vision.blockness import fitting, proposals
 from vision.blockness.evidence import Evidence, sample_view
 from vision.blockness.fitting import Arches
-from vision.blockness.palette import find_paints
+from vision.blockness.palette import distances, find_paints
 from vision.blockness.players import players_paints
 from vision.blockness.regrow import with_monsters_regrown
 from vision.blockness.search import Scene, Search
@@ -70,8 +70,9 @@ def sketch(view: LakeView) -> Sketch:
     search = Search(evidence, evidence.score(spans, style))
     arches = arches_of(search, search.best(rounds=3))
     if len(players := players_paints(view, paints, arches)) < len(paints):
+        colours = distances(paints, players).argmin(axis=0) if len(players) else NO_COLOURS
+        arches = Arches(arches.spans, colours[arches.colours])
         paints, evidence = players, Evidence([sample_view(view, players)], max(1, len(players)))
-        arches = thinned(evidence, arches if len(paints) else Arches(NO_SPANS, NO_COLOURS), style)
     if len(arches.spans):
         arches, style = fitting.fit_style(evidence, arches, style)
     return Sketch(evidence, paints, arches, style)

@@ -78,6 +78,10 @@ class _Grower:
         for span in np.flatnonzero(is_usable).tolist():
             for near, far in (search.feet[span], search.feet[span][::-1]):
                 self._by_foot[near].append((span, far))
+        self._carriers: dict[Hole, list[int]] = defaultdict(list)
+        for span, holes in enumerate(search.figures):
+            for hole in holes:
+                self._carriers[hole].append(span)
         self._continuations: dict[Hole, _Continuations | None] = {}
 
     def chains(self, seeds: list[int]) -> Iterator[tuple[float, frozenset[int]]]:
@@ -107,11 +111,12 @@ class _Grower:
             return
         changes = _changes(ways.packed, chain.front[ways.pixels])
         gains = chain.gain + np.add.reduceat(changes, ways.starts) + ways.priors
-        if any(end in self._search.figures[span] for span in chain.spans):
+        if not chain.spans.isdisjoint(self._carriers[end]):
             gains -= FIGURE_AT_JOINT_COST
         free = np.flatnonzero(~chain.blocked[ways.spans])
-        for at in free[np.argsort(-gains[free])[:CHILDREN]].tolist():
-            yield float(gains[at]), int(ways.spans[at]), ways.far_feet[at]
+        best = free[np.argsort(-gains[free])[:CHILDREN]]
+        far_feet = [ways.far_feet[at] for at in best.tolist()]
+        yield from zip(gains[best].tolist(), ways.spans[best].tolist(), far_feet, strict=True)
 
     def _gather(self, end: Hole) -> _Continuations | None:
         search, pool = self._search, self._search.pool

@@ -70,6 +70,8 @@ class Search:
         self.figures = [list(compress(*each)) for each in zip(self.feet, carries_end, strict=True)]
         self._drawn: dict[Choice, tuple[Ints, Ints]] = {}
         self._clashes: dict[int, Mask] = {}
+        self._seen: dict[Scene, float] = {}
+        self._rivals: dict[int, frozenset[int]] = {}
         self._worths: dict[Scene, float] = {}
         self._monsters: dict[tuple[int, ...], tuple[float, tuple[Link, ...]]] = {}
 
@@ -90,10 +92,13 @@ class Search:
 
     def worth(self, scene: Scene) -> float:
         if scene not in self._worths:
-            monsters = (self._monster(scene, colour)[0] for colour in {c for _, c in scene})
-            own = sum(self.own[span] for span, _ in scene)
-            self._worths[scene] = self.picture_worth(scene) + own - self._strictness * sum(monsters)
+            faults = sum(self._monster(scene, colour)[0] for colour in {c for _, c in scene})
+            self._worths[scene] = self._looks(scene) - self._strictness * faults
         return self._worths[scene]
+
+    def beats(self, scene: Scene, worth: float) -> bool:
+        """The rules only ever take away, so most scenes lose before they are consulted."""
+        return self._looks(scene) > worth and self.worth(scene) > worth
 
     def runners_up(self, scene: Scene, margin: float) -> list[Scene]:
         """The scenes weighed so far that come within `margin` of this one."""
@@ -136,11 +141,11 @@ class Search:
 
     def changed(self, scene: Scene, added: list[Choice], removed: Iterable[Choice] = ()) -> Scene:
         """The scene with `added` in, and out of it both `removed` and whatever is in their way."""
-        new = [span for span, _ in added]
-        kept = scene.difference(removed)
-        for span in new:
-            kept = frozenset(each for each in kept if not self.blocked_by(each[0])[span])
-        return kept.union(added)
+        new, rivals = {span for span, _ in added}, self._rivals
+        for span in [span for span, _ in scene if span not in rivals]:
+            rivals[span] = frozenset(np.flatnonzero(self.blocked_by(span)).tolist())
+        in_the_way = [choice for choice in scene if not new.isdisjoint(rivals[choice[0]])]
+        return scene.difference(removed, in_the_way).union(added)
 
     def outlook(self, scene: Scene) -> Outlook:
         chosen, pool, paints = sorted(scene), self.pool, self.evidence.paint_count
@@ -212,10 +217,16 @@ class Search:
             self._clashes[span] = spans[[span]].clashes(spans, CLEARANCE)[0]
         return self._clashes[span]
 
+    def _looks(self, scene: Scene) -> float:
+        if scene not in self._seen:
+            own = float(self.own[[span for span, _ in scene]].sum())
+            self._seen[scene] = self.picture_worth(scene) + own
+        return self._seen[scene]
+
     def _improved(self, scene: Scene, moves: Iterable[tuple[list[Choice], list[Choice]]]) -> Scene:
         for added, removed in moves:
             trial = self.changed(scene, added, removed)
-            if self.worth(trial) > self.worth(scene) + 1e-6:
+            if self.beats(trial, self.worth(scene) + 1e-6):
                 scene = trial
         return scene
 
