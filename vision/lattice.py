@@ -46,6 +46,11 @@ class Lattice:
         return cls(homography, bend, middle, half_extent)
 
     @classmethod
+    def fit_flat(cls, nodes: Floats, pixels: Floats) -> Lattice | None:
+        homography = fit_homography(nodes, pixels)
+        return None if homography is None else cls.flat(homography)
+
+    @classmethod
     def flat(cls, homography: Floats) -> Lattice:
         return cls(homography, np.zeros((len(CUBIC_POWERS), 2)), np.zeros(2), 1.0)
 

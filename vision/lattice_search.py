@@ -46,8 +46,12 @@ def find_peaks(heat: Floats, threshold: float) -> tuple[Floats, Floats]:
     return np.stack([columns, rows], axis=1) - 1 + vertex, top
 
 
-def find_patches(points: Floats, strengths: Floats) -> Iterator[Patch]:
-    """Lattices among `points`, grown from the most convincing places first."""
+def find_patches(points: Floats, strengths: Floats, side: int) -> Iterator[Patch]:
+    """Lattices of at most `side` nodes each way, grown from the most convincing places first.
+
+    Each is grown flat, and only then allowed to bend: where far rows blur together, a bending
+    lattice can skip one.
+    """
     if len(points) < MIN_POINTS:
         return
     promise = _neighbourhood_strength(points, strengths)
@@ -58,11 +62,11 @@ def find_patches(points: Floats, strengths: Floats) -> Iterator[Patch]:
         distances = np.hypot(*(points - points[seed]).T)
         nearest = np.argsort(distances)
         promise[nearest[:20]] = 0
-        grown = _grow(points, seed, points[nearest[1:9]] - points[seed])
-        if grown is not None:
-            nodes, members = grown
-            promise[members] = 0
-            yield from _squared_up(nodes, points[members])
+        for may_bend in (False, True):
+            if grown := _grow(points, seed, points[nearest[1:9]] - points[seed], may_bend):
+                nodes, members = grown
+                promise[members] = 0
+                yield from _squared_up(nodes, points[members], strengths[members], side)
 
 
 def _neighbourhood_strength(points: Floats, strengths: Floats) -> Floats:
@@ -76,7 +80,7 @@ def _neighbourhood_strength(points: Floats, strengths: Floats) -> Floats:
     return promise * strengths
 
 
-def _grow(points: Floats, seed: int, steps: Floats) -> tuple[Ints, Mask] | None:
+def _grow(points: Floats, seed: int, steps: Floats, may_bend: bool) -> tuple[Ints, Mask] | None:
     lengths = np.hypot(*steps.T) + 1e-9
     across = steps[np.abs(steps @ steps[0]) < 0.75 * lengths * lengths[0]]
     if not len(across):
@@ -93,7 +97,7 @@ def _grow(points: Floats, seed: int, steps: Floats) -> tuple[Ints, Mask] | None:
         members = near & (np.abs(places - nodes).max(1) < MAX_RESIDUAL_CELLS)
         if members.sum() < 6 or (reach < 7 and members.sum() < MIN_INLIER_SHARE * near.sum()):
             return None
-        lattice = Lattice.fit(nodes[members], points[members])
+        lattice = (Lattice.fit if may_bend else Lattice.fit_flat)(nodes[members], points[members])
     members[members] = _has_neighbours(nodes[members].astype(int))
     return (nodes[members].astype(int), members) if members.sum() >= MIN_POINTS else None
 
@@ -108,14 +112,28 @@ def _has_neighbours(nodes: Ints) -> Mask:
     return enough
 
 
-def _squared_up(nodes: Ints, pixels: Floats) -> Iterator[Patch]:
+def _squared_up(nodes: Ints, pixels: Floats, strengths: Floats, side: int) -> Iterator[Patch]:
     """A square board's nodes are most compact along its true axes. A near tie gives both."""
-    spreads = np.array([(nodes @ shear.T).var(0).sum() for shear in SHEARS])
+    spreads = np.array(
+        [np.trace(np.cov(shear @ nodes.T, aweights=strengths**4)) for shear in SHEARS]
+    )
     for choice in np.argsort(spreads)[:2]:
         if spreads[choice] < 1.2 * spreads.min():
             upright = _upright(nodes @ SHEARS[choice].T, pixels)
-            if lattice := Lattice.fit(upright.astype(float), pixels, bumps=True):
-                yield Patch(lattice, upright, pixels)
+            kept = _strongest_square(upright, strengths, side)
+            if lattice := Lattice.fit(upright[kept].astype(float), pixels[kept], bumps=True):
+                yield Patch(lattice, upright[kept], pixels[kept])
+
+
+def _strongest_square(nodes: Ints, strengths: Floats, side: int) -> Mask:
+    """A lattice can run on into a checked cloth, which would pull the board's own awry."""
+    places = nodes - nodes.min(0)
+    weights = np.zeros(places.max(0) + 1, np.float32)
+    weights[*places.T] = strengths**2
+    sums = cv2.boxFilter(weights, -1, (side, side), anchor=(0, 0), borderType=cv2.BORDER_CONSTANT)
+    places -= np.unravel_index(sums.argmax(), sums.shape)
+    kept: Mask = ((places >= 0) & (places < side)).all(1)
+    return kept
 
 
 def _upright(nodes: Ints, pixels: Floats) -> Ints:

@@ -76,7 +76,7 @@ class LakeCourse:
     @property
     def memory(self) -> Memory:
         spans = (Span(*segment, self.log.tops[segment]) for segment in sorted(self.log.standing))
-        return Memory(self.holes, self.paints, tuple(spans), self.log.kit)
+        return Memory(self.holes, self.paints, tuple(spans), self.log.kit, self.log.next_places)
 
     def position(self) -> dict[str, Any]:
         table = Table(self.log.outcome.position, self.log.kit, lake_around(self.holes))

@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 from blocksight.referee.protocol import Entry, Kind, Turn
 from calibration.kit_pieces import level_tops, nearest_level
-from engine.blockness import Arch, End, Hole, Kit, Move, Position, Rules, can_move
+from engine.blockness import Arch, End, Hole, Kit, Move, Position, Rules, can_move, legal_moves
 from engine.blockness.fouls import SEGMENTS_PER_COLOUR, Rule, foul, why_illegal
 from engine.blockness.kit import PLAYER_COUNTS
+from engine.blockness.position import DIRECTIONS, neighbours
 from engine.blockness.records import skipped
 from engine.verdict import Violation
+from vision.blockness.proposals import MAX_LENGTH
 
 
 class Segment(NamedTuple):
@@ -135,6 +137,26 @@ class Log:
         if now.is_order_known:
             return Turn(likely, order=now.order, blocked=done, finished=finished)
         return Turn(None, blocked=done, finished=finished)
+
+    @cached_property
+    def next_places(self) -> frozenset[tuple[Hole, Hole]]:
+        """The feet of every arch that could be played next. Without a kit, of any length."""
+        position = self.outcome.position
+        if self.kit:
+            rules = Rules(self.kit, len(position.colours))
+            return frozenset(
+                move.arch.holes
+                for colour in self.kit.colours
+                if colour not in position.colours or position.ends_of(colour)
+                for move in legal_moves(position, colour, rules)
+            )
+        ends = (*position.heads.values(), *position.tails.values())
+        return frozenset(
+            Arch("", ((row, column), (row + down * length, column + right * length)), 1).holes
+            for row, column in {hole for end in ends for hole in neighbours(end)}
+            for down, right in DIRECTIONS
+            for length in range(1, MAX_LENGTH + 1)
+        )
 
     def with_steps(self, *steps: Step) -> "Log":
         return replace(self, steps=steps)

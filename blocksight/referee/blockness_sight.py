@@ -1,12 +1,12 @@
 """How one frame differs from a known Block Ness position.
 
-The frame is rebuilt as any photo is. Each difference must then explain it clearly better than
-what was known, so an arch that has merely gone out of sight stays in the game.
+The frame is rebuilt as any photo is, but each difference must explain it clearly better than what
+was known, so an arch that has merely gone out of sight stays in the game.
 """
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import compress
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -16,17 +16,17 @@ from vision.arrays import Floats
 from vision.blockness import align
 from vision.blockness.evidence import Evidence, sample_view
 from vision.blockness.figures import Figures, find_figures
-from vision.blockness.fitting import Arches, measure_heights, picture_worth
+from vision.blockness.fitting import Arches, measure_heights
 from vision.blockness.palette import NAMES, name_paints, shades
 from vision.blockness.reading import BgrColour
-from vision.blockness.rebuild import Sketch, arches_of, rebuild, sketch
-from vision.blockness.search import CLEARANCE
+from vision.blockness.rebuild import Sketch, arches_of, best_scene, candidates, sketch
+from vision.blockness.search import Search
 from vision.blockness.shape import Spans, Style
 from vision.blockness.view import LakeView, as_points, view_lake
 from vision.photo import Photo
 
 # In the evidence's units, where an arch in plain view is worth about 300.
-NEW_MARGIN, GONE_MARGIN = 30.0, 45.0
+KNOWN_BONUS, NEW_COST, SURPRISE_COST = 110.0, 0.0, 40.0
 # In pitches. A hole this near to an arch's line of sight is not expected to be seen.
 HIDDEN_NEAR_ARCH = 0.75
 # So many neighbouring holes in the clear, and none of them seen, are under a hand.
@@ -48,6 +48,12 @@ class Memory:
     paints: Mapping[str, BgrColour]
     spans: tuple[Span, ...]
     kit: Kit | None
+    expected: frozenset[tuple[Hole, Hole]]
+    """Where a legal move could stand an arch."""
+
+    @cached_property
+    def places(self) -> set[tuple[Hole, Hole]]:
+        return {span.holes for span in self.spans}
 
 
 @dataclass(frozen=True)
@@ -75,13 +81,10 @@ def look_again(photo: Photo, memory: Memory) -> LakeChange:
     view = seen.view.renumbered(change)
     paints, sketched = _in_known_colours(seen, change, known, memory, names)
     evidence = Evidence([sample_view(view, paints)], max(1, len(paints)))
-    kit_tops = np.array(memory.kit.levels_mm) / memory.kit.pitch_mm if memory.kit else None
-    model = rebuild(evidence, _over(sketched, known), seen.style, kit_tops)
     names += _new_names(paints[len(names) :], names, memory.kit)
-    rebuilt = _spans(arches_of(model.search, model.scene), names)
-    now = _believed(evidence, model.style, memory.spans, rebuilt, names)
+    now = _standing(evidence, seen.style, memory, sketched, names)
     arches = _arches(now, names)
-    tops, errors = measure_heights(evidence, arches, model.style) if now else (np.zeros(0),) * 2
+    tops, errors = measure_heights(evidence, arches, seen.style) if now else (np.zeros(0),) * 2
     gauges = dict(zip(now, zip(tops.tolist(), errors.tolist(), strict=True), strict=True))
     return LakeChange(
         gone=tuple(span for span in memory.spans if span not in now),
@@ -140,7 +143,6 @@ def _in_known_colours(
 
 
 def _over(first: Arches, last: Arches) -> Arches:
-    """Both sets. The search lets later arches push out those they clash with."""
     return Arches(first.spans + last.spans, np.append(first.colours, last.colours))
 
 
@@ -159,29 +161,27 @@ def _new_names(paints: Floats, taken: list[str], kit: Kit | None) -> list[str]:
     return names
 
 
-def _believed(
-    evidence: Evidence, style: Style, known: Sequence[Span], rebuilt: list[Span], names: list[str]
+def _standing(
+    evidence: Evidence, style: Style, memory: Memory, sketched: Arches, names: list[str]
 ) -> list[Span]:
-    """The rebuilt scene, with each difference from the known one undone unless it is clear."""
-
-    def worth(spans: Sequence[Span]) -> float:
-        return picture_worth(evidence, _arches(spans, names), style)
-
-    places = {span.holes for span in known}
-    found = {span.holes for span in rebuilt}
-    new = [span for span in rebuilt if span.holes not in places]
-    now = [span for span in known if span.holes in found] + new
-    for missing in (span for span in known if span.holes not in found):
-        clashes = _arches(now, names).spans.clashes(_arches([missing], names).spans, CLEARANCE)
-        rivals = set(compress(now, clashes[:, 0])) & set(new)
-        restored = [*(span for span in now if span not in rivals), missing]
-        if worth(now) - worth(restored) < GONE_MARGIN:
-            now = restored
-    for span in new:
-        without = [each for each in now if each != span]
-        if span in now and worth(now) - worth(without) < NEW_MARGIN:
-            now = without
-    return now
+    """The best scene, with a head start for what was known and for the moves that could follow."""
+    known, kit = _arches(memory.spans, names), memory.kit
+    tops = np.array(kit.levels_mm) / kit.pitch_mm if kit else None
+    unknown = [span.holes not in memory.places for span in _spans(sketched, names)]
+    start = _over(known, Arches(sketched.spans[unknown], sketched.colours[unknown]))
+    pool, costs, _ = candidates(evidence, start, style, tops)
+    places = [pool.holes(number) for number in range(len(pool))]
+    is_new = np.array([holes not in memory.places for holes in places], bool)
+    costs += np.array([NEW_COST if h in memory.expected else SURPRISE_COST for h in places])
+    bias = np.append(np.full(len(known.spans), KNOWN_BONUS), -costs[is_new])
+    search = Search(evidence, evidence.score(known.spans + pool[is_new], style), bias)
+    scene = best_scene(search, known.choices())
+    return [
+        memory.spans[number] if number < len(memory.spans) else span
+        for (number, _), span in zip(
+            sorted(scene), _spans(arches_of(search, scene), names), strict=True
+        )
+    ]
 
 
 def _is_covered(view: LakeView, holes: frozenset[Hole], spans: Sequence[Span]) -> bool:

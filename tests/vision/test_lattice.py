@@ -16,7 +16,7 @@ def test_the_lattice_is_found_among_gaps_and_clutter(tilt, turn, barrel):
     seen = centres[rng.random(400) < 0.85]
     points = np.vstack([seen + rng.normal(0, 0.4, seen.shape), rng.uniform(0, 600, (40, 2))])
 
-    patch = next(find_patches(points, np.ones(len(points))))
+    patch = next(find_patches(points, np.ones(len(points)), 20))
 
     found = patch.lattice.to_nodes(centres)
     assert np.abs(found - found[0].round() - nodes).max() < 0.25
@@ -24,7 +24,7 @@ def test_the_lattice_is_found_among_gaps_and_clutter(tilt, turn, barrel):
 
 def test_scattered_points_make_no_large_lattice():
     points = np.random.default_rng(1).uniform(0, 400, (400, 2))
-    assert max((len(p.nodes) for p in find_patches(points, np.ones(400))), default=0) < 150
+    assert max((len(p.nodes) for p in find_patches(points, np.ones(400), 20)), default=0) < 150
 
 
 def test_a_peak_is_placed_between_pixels():

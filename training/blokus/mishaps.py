@@ -7,7 +7,6 @@ from numpy.random import Generator
 from training.blokus.paint import clouds, log_uniform, over, smoothstep
 from vision.arrays import Bgr, Floats
 
-
 # Of 255. On a brighter board, a veil that hides everything would look like an empty board.
 MAX_WHITE_UNDER_VEIL = 205
 

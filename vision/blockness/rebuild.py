@@ -11,7 +11,7 @@ from vision.blockness.fitting import Arches
 from vision.blockness.palette import distances, find_paints
 from vision.blockness.players import players_paints
 from vision.blockness.regrow import with_monsters_regrown
-from vision.blockness.search import Scene, Search
+from vision.blockness.search import Choice, Scene, Search
 from vision.blockness.shape import NO_SPANS, Spans, Style
 from vision.blockness.view import LakeView
 
@@ -98,9 +98,22 @@ def _usual_longest(spans: Spans) -> int:
 
 def rebuild(evidence: Evidence, start: Arches, style: Style, levels: Floats | None) -> Model:
     """Search every arch that the views allow, on the `levels` given or else on those seen."""
+    pool, costs, seeds = candidates(evidence, start, style, levels)
+    search = Search(evidence, evidence.score(pool, style), -costs)
+    scene = best_scene(search, seeds)
+    if not scene:
+        return Model(search, scene, style, np.zeros(0), np.zeros(0))
+    return Model(
+        search, scene, style, *fitting.measure_heights(evidence, arches_of(search, scene), style)
+    )
+
+
+def candidates(
+    evidence: Evidence, start: Arches, style: Style, levels: Floats | None
+) -> tuple[Spans, Floats, list[Choice]]:
+    """The pool, what is held against each span before it is looked at, and `start` among them."""
     if not len(start.spans):
-        nothing = Search(evidence, evidence.score(NO_SPANS, style))
-        return Model(nothing, frozenset(), style, np.zeros(0), np.zeros(0))
+        return NO_SPANS, np.zeros(0), []
     tops, errors = fitting.measure_heights(evidence, start, style)
     spare: Floats = np.zeros(0)
     if levels is None:
@@ -116,8 +129,11 @@ def rebuild(evidence: Evidence, start: Arches, style: Style, levels: Floats | No
     pool = found[firsts]
     costs = UNSEEN_LEVEL_COST * np.isin(pool.tops, spare)
     costs += LONG_ARCH_COST * (pool.lengths - _usual_longest(start.spans)).clip(0)
-    search = Search(evidence, evidence.score(pool, style), -costs)
-    seeds = [(int(numbers[n]), colour) for n, colour in start.choices()]
+    return pool, costs, [(int(numbers[n]), colour) for n, colour in start.choices()]
+
+
+def best_scene(search: Search, seeds: list[Choice]) -> Scene:
+    """From `seeds`, of which the later push out any earlier ones that are in their way."""
     scene: Scene = frozenset()
     for seed in seeds:
         scene = search.changed(scene, [seed])
@@ -127,6 +143,4 @@ def rebuild(evidence: Evidence, start: Arches, style: Style, levels: Floats | No
         before, scene = scene, search.best(with_monsters_regrown(search, scene))
         if scene == before:
             break
-    return Model(
-        search, scene, style, *fitting.measure_heights(evidence, arches_of(search, scene), style)
-    )
+    return scene

@@ -24,13 +24,16 @@ from vision.photo import Photo
 
 # Cells looked at round the board: one to see that it ends, and one for the net to see past that.
 MARGIN = 2
-MAX_CANDIDATES = 8
+MAX_CANDIDATES = 14
+# A board that fits worse than this is compared with other lattices through the same photo.
+GOOD_FIT, MAX_RIVALS = 0.75, 4
 MAX_REFITS = 3
 # The net was trained mostly on lattices closer than this, in cells.
 WELL_CENTRED = 0.17
 # Any cell this unsure makes the second opinion worth its time.
 SURE = 0.999
 DUO_HUES = (5, 48), (250, 325)
+MAX_ODD_DUO_CELLS = 20  # a hand, or a few stand-ins
 
 
 @dataclass(frozen=True)
@@ -49,19 +52,26 @@ class Setup:
 def find_board(photo: Photo, setup: Setup) -> Observation:
     """Raises NoBoardError, with advice, unless a whole board is in the photo."""
     near_misses: list[Window] = []
+    boards: list[Observation] = []
     for patch in islice(candidate_patches(photo, setup.lens), MAX_CANDIDATES):
         view = View(photo, patch.lattice, setup.lens, setup.palettes.get(setup.variants[0].name))
         found = _settle(view, _survey(view, patch), (CLASSIC, DUO))
-        if isinstance(found, Observation):
-            if found.variant not in setup.variants:
-                size = found.variant.size
-                raise NoBoardError(
-                    f"This board has {size} by {size} cells, which is not the game asked for. "
-                    "Leave the choice of game to blocksight."
-                )
-            return _in_own_palette(found, setup)
-        near_misses += found
-    raise NoBoardError(why_no_board(photo, near_misses))
+        if not isinstance(found, Observation):
+            near_misses += found
+            continue
+        boards.append(found)
+        if _fit(found) > GOOD_FIT or len(boards) == MAX_RIVALS:
+            break
+    if not boards:
+        raise NoBoardError(why_no_board(photo, near_misses))
+    best = max(boards, key=_fit)
+    if best.variant not in setup.variants:
+        size = best.variant.size
+        raise NoBoardError(
+            f"This board has {size} by {size} cells, which is not the game asked for. "
+            "Leave the choice of game to blocksight."
+        )
+    return _in_own_palette(best, setup)
 
 
 def follow_board(photo: Photo, before: Observation) -> Observation | None:
@@ -131,9 +141,7 @@ def _survey(view: View, patch: Patch) -> CellMap:
 
 def _span(indices: Ints) -> range:
     counts = np.bincount(indices - indices.min())
-    first = int(np.convolve(counts, np.ones(min(CLASSIC.size, len(counts))), "valid").argmax())
-    counts = counts[first : first + CLASSIC.size]
-    well_seen = np.flatnonzero(counts >= counts.max() / 3) + first + indices.min()
+    well_seen = np.flatnonzero(counts >= counts.max() / 3) + indices.min()
     return range(well_seen[-1] + 1 - CLASSIC.size - MARGIN, well_seen[0] + CLASSIC.size + MARGIN)
 
 
@@ -191,10 +199,12 @@ def _recentred(view: View, board: CellMap) -> View:
 
 
 def _is_part_of_classic(observation: Observation, window: Window) -> bool:
-    """A picture may happen to show just 14 rows of 20. Only the tiles' colours tell."""
-    if observation.variant is not DUO or not window.unseen_sides:
+    """A picture may show just 14 rows of 20, or blur 20 into 14. Only the tiles' colours tell."""
+    if observation.variant is not DUO or observation.view.palette:
         return False
     hue, saturation, value = observation.hsv.reshape(-1, 3).T
     hues = hue[(saturation > MIN_TILE_SATURATION) & (value > 0.3)]
     of_duo = sum(((low < hues) & (hues < high)).sum() for low, high in DUO_HUES)
-    return bool(of_duo < 0.85 * len(hues) or observation.chances[..., 0].min() > 0.5)
+    if window.unseen_sides:
+        return bool(of_duo < 0.85 * len(hues) or observation.chances[..., 0].min() > 0.5)
+    return bool(len(hues) - of_duo > max(MAX_ODD_DUO_CELLS, 0.3 * len(hues)))

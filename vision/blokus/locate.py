@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Iterator
+from itertools import islice
 
 import cv2
 import numpy as np
 
+from engine.blokus import CLASSIC
 from vision.arrays import Floats
 from vision.blokus import nets
 from vision.lattice_search import Patch, find_patches, find_peaks
@@ -19,13 +21,15 @@ SEARCH_SIDES = (384, 620, 270, 960)
 MAX_ENLARGEMENT = 2.5
 MIN_BOARD_PIXELS = 80
 MIN_PEAK = 0.25
+PATCHES_AT_A_ZOOM = 5
 
 
 def candidate_patches(photo: Photo, lens: Lens) -> Iterator[Patch]:
     """Likeliest first, and lazily: most photos need only the first. Pixels are straightened."""
     for zoom in search_zooms(photo):
         points, strengths = cell_centres(photo, zoom)
-        yield from find_patches(lens.straighten(points, photo.size), strengths)
+        patches = find_patches(lens.straighten(points, photo.size), strengths, CLASSIC.size)
+        yield from islice(patches, PATCHES_AT_A_ZOOM)
 
 
 def search_zooms(photo: Photo) -> list[float]:

@@ -10,10 +10,14 @@ from engine.blokus import DUO, Variant
 from vision.arrays import Floats
 from vision.blokus import nets
 from vision.blokus.classify import CellMap, View, cell_colours
+from vision.blokus.lookalikes import with_lookalikes
 
 # The last axis of `Observation.chances`: empty, then the variant's colours in order, then these.
 EMPTY, STAND_IN, HIDDEN = 0, -2, -1
 MIN_TILE_SATURATION = 0.35
+# A kind with this many cells is mostly not paper: a stand-in has five at most.
+COMMON_KIND_CELLS = 12
+USUAL_PAPER_LOG_ODDS = -6.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,10 +35,10 @@ class Observation:
             ..., nets.DUO_KINDS if self.variant is DUO else nets.CLASSIC_KINDS
         ]
         odds = np.exp(logits - logits.max(-1, keepdims=True), dtype=np.float64)
+        odds[..., STAND_IN] *= _paper_discounts(logits)
         odds[~self.cells.in_picture, :HIDDEN] = 0
         odds[~self.cells.in_picture, HIDDEN] = 1
-        chances: Floats = odds / odds.sum(-1, keepdims=True)
-        return chances
+        return with_lookalikes(odds / odds.sum(-1, keepdims=True), self.cells)
 
     @cached_property
     def colours(self) -> Floats:
@@ -62,3 +66,14 @@ class Observation:
         if np.median(self.hsv[tiles, 1]) > MIN_TILE_SATURATION:
             return {"blue": "purple", "yellow": "orange"}
         return {"blue": "black", "yellow": "white"}
+
+
+def _paper_discounts(logits: Floats) -> Floats:
+    """If all of a colour's tiles look a little like paper, that is how this set looks here."""
+    kinds = logits[..., :STAND_IN].argmax(-1)
+    paper_log_odds = logits[..., STAND_IN] - logits[..., :STAND_IN].max(-1)
+    discounts = np.ones(kinds.shape)
+    for kind in np.flatnonzero(np.bincount(kinds.ravel()) >= COMMON_KIND_CELLS):
+        usual = np.median(paper_log_odds[kinds == kind])
+        discounts[kinds == kind] = np.exp(min(0, USUAL_PAPER_LOG_ODDS - usual))
+    return discounts

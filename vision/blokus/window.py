@@ -10,7 +10,8 @@ from vision.arrays import Floats, Mask
 from vision.blokus.classify import CellMap
 
 SIDES = ("top", "bottom", "left", "right")
-MIN_ON_BOARD = 0.8
+MIN_ON_BOARD = 0.7
+RIM_WEIGHT = 2
 # How much more like the board each outermost row must look than the row beyond it.
 MIN_EDGE_CONTRAST = 0.4
 # A corner may be out of the picture, and its cells asked about. More than this may not.
@@ -39,9 +40,10 @@ def best_window(cells: CellMap, variant: Variant) -> Window | None:
     if min(cells.in_picture.shape) < size + 2:
         return None
     # What is out of the picture counts neither way, so that a cut-off board is seen as one.
-    evidence = np.where(cells.in_picture, cells.on_board - 0.5, 0)[1:-1, 1:-1]
-    total = cv2.integral(evidence.astype(np.float64))
-    sums = total[size:, size:] - total[size:, :-size] - total[:-size, size:] + total[:-size, :-size]
+    evidence = np.where(cells.in_picture, cells.on_board - 0.5, 0).astype(np.float32)
+    # The rim counts against a window, as a table can look as much like cells as a faint board.
+    expected = np.pad(np.ones((size, size), np.float32), 1, constant_values=-RIM_WEIGHT)
+    sums = cv2.matchTemplate(evidence, expected, cv2.TM_CCORR)
     top, left = (int(index) + 1 for index in np.unravel_index(sums.argmax(), sums.shape))
     framed = slice(top - 1, top + size + 1), slice(left - 1, left + size + 1)
     on, seen = cells.on_board[framed], cells.in_picture[framed]

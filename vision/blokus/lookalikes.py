@@ -1,0 +1,41 @@
+"""This photo's own palette: a doubtful cell leans to what the sure cells just like it are."""
+
+import cv2
+import numpy as np
+
+from vision.arrays import Floats
+from vision.blokus import nets
+from vision.blokus.classify import CellMap
+
+SURE = 0.98
+# Root mean square over a cell's middle, as a share of white. Two colours differ by ten times this.
+SAME_LOOK = 0.03
+# So many look-alikes that agree multiply a kind's odds by `MAX_BOOST`.
+FULL_SUPPORT, MAX_BOOST = 4.0, 150.0
+# A cell is compared in this many patches each way, less the outermost, which neighbours spill into.
+PATCHES = 5
+
+
+def with_lookalikes(chances: Floats, cells: CellMap) -> Floats:
+    """The net sees only a few cells round each, and so cannot know how this set looks elsewhere."""
+    flat = chances.reshape(-1, chances.shape[-1])
+    is_sure = flat.max(-1) > SURE
+    unsure = np.flatnonzero(flat.max(-1) < 0.9999)
+    looks = _looks(cells)
+    ours, theirs = looks[unsure], looks[is_sure]
+    apart = (ours**2).sum(1)[:, None] - 2 * ours @ theirs.T + (theirs**2).sum(1)
+    likeness = np.exp(-apart / looks.shape[1] / SAME_LOOK**2)
+    likeness[unsure[:, None] == np.flatnonzero(is_sure)] = 0
+    support = np.minimum(likeness @ flat[is_sure].round() / FULL_SUPPORT, 1)
+    odds = flat.copy()
+    odds[unsure] *= MAX_BOOST**support
+    shares: Floats = odds / odds.sum(-1, keepdims=True)
+    return shares.reshape(chances.shape)
+
+
+def _looks(cells: CellMap) -> Floats:
+    size = len(cells.flat) // nets.CELL_PIXELS
+    small = cv2.resize(cells.flat, (size * PATCHES,) * 2, interpolation=cv2.INTER_AREA)
+    patches = (small / cells.white).reshape(size, PATCHES, size, PATCHES, 3).swapaxes(1, 2)
+    looks: Floats = patches[:, :, 1:-1, 1:-1].reshape(size * size, -1)
+    return looks
