@@ -28,6 +28,7 @@ from training.blockness_kits import random_game, random_kit
 from vision.photo import load_photo
 
 FIRST_SEED = 8_000_000_000  # far from the seeds that training uses
+OFF_CORNER = 20  # degrees that the camera stands from one of the box's diagonals, at most
 HEAD_ROOM = 1.2  # pitches above an end, for an arch to pass over what stands there
 # `hole-taken` cannot be built in plastic.
 ANY_SET = (
@@ -143,14 +144,17 @@ def _is_clear_case(position: Position, move: Move, rule: Rule, rules: Rules) -> 
     return all(why_illegal(position, each, rules) for each in tellings)
 
 
-def follow(script: Script, note: Callable[[str], None]) -> Result:
+def follow(script: Script, note: Callable[[str], None], off_corner: float = OFF_CORNER) -> Result:
     rng = Random(script.seed)
     referee = Referee("blockness", Profile(kit=script.kit if script.has_kit else None))
-    tilt, heading, turn_at = rng.uniform(25, 50), rng.uniform(0, 360), rng.randrange(4, 14)
+    tilt, turn_at = rng.uniform(25, 50), rng.randrange(4, 14)
+    headings = [
+        45 + 90 * side + rng.uniform(-off_corner, off_corner) for side in rng.sample(range(4), 2)
+    ]
     shown, seconds = list(script.positions()), []
     events: list[list[Event]] = []
     for number, position in enumerate(shown):
-        heading += rng.uniform(-2, 2) + (rng.uniform(60, 180) if number == turn_at else 0)
+        heading = headings[number >= turn_at] + rng.uniform(-2, 2)
         scene = Game(script.seed, script.kit, position).scene(tilt + rng.uniform(-1, 1), heading)
         photo = load_photo(render(scene).bgr)
         started = time.process_time()
@@ -185,11 +189,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, nargs=2, default=(0, 20), metavar=("FROM", "BEFORE"))
     parser.add_argument("--verbose", action="store_true", help="print every event")
+    parser.add_argument("--off-corner", type=float, default=OFF_CORNER, help="45 is from any side")
     args = parser.parse_args()
     results = []
     for number in range(*args.games):
         script = script_for(number)
-        results.append(follow(script, print if args.verbose else lambda line: None))
+        results.append(
+            follow(script, print if args.verbose else lambda line: None, args.off_corner)
+        )
         result = results[-1]
         print(
             f"game {number}, {'kit' if script.has_kit else 'no kit'}, {len(script.moves)} moves: "

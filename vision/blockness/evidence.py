@@ -38,6 +38,8 @@ SHOULDER_MARK = 22.0
 FOOT_IN_EMPTY_HOLE = -40.0
 FIGURE_MARK = 20.0
 MARK_ODDS = 2.5
+USUAL_MARK = 0.3  # one this strong counts neither way
+HIDDEN_MARK_SHARE = 0.2
 ON_FIGURE = -0.4
 
 
@@ -153,12 +155,18 @@ def _entries(
 
 def _mark_scores(spans: Spans, view: LakeView) -> Floats:
     feet, shoulders = spans.ends(on_top=False), spans.ends(on_top=True)
+    # A mark lies on a whole line of sight, and most likely belongs to what is in front.
+    behind = view.sample(plan.HEIGHT, shoulders) - shoulders[..., 2]
+    own_share = 1 - (1 - HIDDEN_MARK_SHARE) * (behind - 0.5).clip(0, 0.5) / 0.5
+    foot = view.mark(Mark.FOOT, feet)
+    shoulder = view.mark(Mark.SHOULDER, shoulders)
+    figure = view.mark(Mark.HEAD, shoulders) + view.mark(Mark.TAIL, shoulders)
+    shoulder = np.minimum(shoulder, USUAL_MARK + own_share * (shoulder - USUAL_MARK))
     each_end = (
-        FOOT_MARK * (view.mark(Mark.FOOT, feet) - 0.3)
-        + SHOULDER_MARK * (view.mark(Mark.SHOULDER, shoulders) - 0.3)
+        FOOT_MARK * (foot - USUAL_MARK)
+        + SHOULDER_MARK * (shoulder - USUAL_MARK)
         + FOOT_IN_EMPTY_HOLE * view.mark(Mark.HOLE, feet)
-        + FIGURE_MARK * (view.mark(Mark.HEAD, shoulders) + view.mark(Mark.TAIL, shoulders))
-        + MARK_ODDS * np.log(view.mark(Mark.FOOT, feet) / 0.3 + 0.03)
-        + MARK_ODDS * np.log(view.mark(Mark.SHOULDER, shoulders) / 0.3 + 0.03)
+        + FIGURE_MARK * figure * own_share
+        + MARK_ODDS * sum(np.log(mark / USUAL_MARK + 0.03) for mark in (foot, shoulder))
     )
     return np.asarray(each_end.sum(axis=1))

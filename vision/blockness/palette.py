@@ -51,7 +51,8 @@ def distances(bgr: Floats, paints: Floats) -> Floats:
 
 def find_paints(view: LakeView) -> Floats:
     """The BGR (k, 3), from 0 to 1, of the plastics in the view: the modes of the net's paint."""
-    paint = view.maps[plan.PAINT][:, view.maps[plan.CORE] > 0.45].T
+    # Seen end on, a start segment is little more than its head and tail.
+    paint = view.maps[plan.PAINT][:, (view.maps[plan.CORE] > 0.45) | view.shows_figure].T
     stride = len(paint) // MAX_SAMPLES + 1
     paint = paint[::stride]
     places = shades(paint)

@@ -6,8 +6,8 @@ import numpy as np
 
 from vision.arrays import Floats
 from vision.blockness.fitting import Arches
-from vision.blockness.palette import MAX_COLOURS, distances
-from vision.blockness.plan import Mark
+from vision.blockness.palette import MAX_COLOURS, MIN_PIXELS, distances
+from vision.blockness.plan import PAINT, Mark
 from vision.blockness.search import END_MARK, SEGMENTS_PER_COLOUR
 from vision.blockness.view import LakeView
 
@@ -31,6 +31,9 @@ def players_paints(view: LakeView, paints: Floats, arches: Arches) -> Floats:
         if counts[less] and apart[less, more] < MAYBE_SAME_PAINT and is_one_monster:
             counts[more], figures[more] = counts[pair].sum(), figures[pair].sum()
             counts[less] = figures[less] = 0
-    is_player = (counts > (counts.sum() >= CROWD)) | (figures > 0)
+    figure_paint = view.maps[PAINT][:, view.shows_figure].T
+    owners = distances(figure_paint, paints).argmin(axis=0) if len(paints) else np.zeros(0, int)
+    has_figure = (figures > 0) | (np.bincount(owners, minlength=len(paints)) >= MIN_PIXELS)
+    is_player = counts > ((counts.sum() >= CROWD) & ~has_figure)
     kept = sorted(np.flatnonzero(is_player), key=lambda paint: -counts[paint])[:MAX_COLOURS]
     return paints[sorted(kept)]

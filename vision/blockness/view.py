@@ -10,7 +10,7 @@ import numpy as np
 
 from engine.blockness import Hole
 from engine.errors import NoBoardError
-from vision.arrays import Floats
+from vision.arrays import Floats, Mask
 from vision.blockness import plan as plans
 from vision.blockness.camera import Camera, camera_from_homography, transform
 from vision.blockness.locate import MAX_RESIDUAL, MIN_HOLES, NO_LAKE, locate_lake, peaks
@@ -47,6 +47,10 @@ class LakeView:
         outside = float(channel == Part.BACKGROUND)
         values = cv2.remap(self.maps[channel], padded, None, cv2.INTER_LINEAR, borderValue=outside)
         return np.asarray(values.ravel()[: len(at)].reshape(points.shape[:-1]))
+
+    @property
+    def shows_figure(self) -> Mask:
+        return np.asarray(self.maps[Part.HEAD] + self.maps[Part.TAIL] > 0.85)
 
     def mark(self, mark: Mark, points: Floats) -> Floats:
         return self.sample(plans.MARKS.start + mark, points)
