@@ -76,9 +76,10 @@ def script_for(number: int) -> Script:
     while True:
         kit = random_kit(rng)
         rules, moves = random_game(rng, kit)
+        as_refereed = Rules(kit, rules.players)  # passing over one's own end is no foul
         counts = [1] if rule is Rule.WRONG_START else range(2 * rules.players, len(moves) - 1)
         for count in rng.sample(counts, len(counts)):
-            if ways := list(_fouls(rule, moves, count, rules)):
+            if ways := list(_fouls(rule, moves, count, as_refereed)):
                 return Script(
                     FIRST_SEED + number, kit, has_kit, moves, rule, count, rng.choice(ways)
                 )

@@ -41,7 +41,7 @@ def survey_lake(photo: Photo) -> tuple[tuple[str, ...], list[str]]:
 
 def measure_segments(photo: Photo) -> list[Measured]:
     """The segments that stand in the lake. Raises NoBoardError, or `bad-kit` if there are none."""
-    reading = read_lake([photo])
+    reading = read_lake([photo], in_play=False)
     if not reading.arches:
         raise BlocksightError("bad-kit", "No segment was seen. Stand them in the lake's holes.")
     return [

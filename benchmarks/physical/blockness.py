@@ -16,9 +16,9 @@ import numpy as np
 from benchmarks.physical import studio
 from benchmarks.physical.blockness_monsters import place_of
 from benchmarks.physical.blockness_scene import Table, lay_table
-from engine.blockness import Arch, Kit, Position, default_kit, kit_to_dict, position_after
+from engine.blockness import Position, default_kit, kit_to_dict, position_after
 from engine.blockness.formats import position_to_dict
-from engine.blockness.position import neighbours
+from training.blockness.games import stand_apart
 from training.blockness_kits import random_game, random_kit
 
 FOLDER = Path(".cache/blockness-physical")
@@ -59,23 +59,6 @@ def render_game(number: int, folder: Path) -> None:
     ]
     facts = {**position_to_dict(position), "true_kit": kit_to_dict(kit), "views": views}
     truth.write_text(json.dumps({"game": "blockness", **facts}))
-
-
-def stand_apart(rng: Random, kit: Kit, colour: str) -> Position:
-    """One colour's segments stood in the lake for calibration, with room round each if possible."""
-    arches: list[Arch] = []
-    for piece in sorted(kit.sets[colour].pieces, key=lambda piece: -piece.length):
-        taken = set(Position(tuple(arches)).skyline)
-        beside = {near for hole in taken for near in neighbours(hole)}
-        places = [
-            Arch(colour, ((row, column), (row, column + piece.length)), piece.height)
-            for row, column in sorted(kit.holes)
-            if (row, column + piece.length) in kit.holes
-        ]
-        free = [arch for arch in places if taken.isdisjoint(arch.footprint)]
-        rng.shuffle(free)
-        arches.append(min(free, key=lambda arch: len(beside.intersection(arch.footprint))))
-    return Position(tuple(arches))
 
 
 def render_kit(number: int, folder: Path) -> None:

@@ -17,7 +17,7 @@ from vision.blockness import align
 from vision.blockness.evidence import Evidence, sample_view
 from vision.blockness.figures import Figures, find_figures
 from vision.blockness.fitting import Arches, measure_heights
-from vision.blockness.palette import NAMES, name_paints, shades
+from vision.blockness.palette import name_paints
 from vision.blockness.reading import BgrColour
 from vision.blockness.rebuild import Sketch, arches_of, best_scene, candidates, sketch
 from vision.blockness.search import Search
@@ -81,7 +81,8 @@ def look_again(photo: Photo, memory: Memory) -> LakeChange:
     view = seen.view.renumbered(change)
     paints, sketched = _in_known_colours(seen, change, known, memory, names)
     evidence = Evidence([sample_view(view, paints)], max(1, len(paints)))
-    names += _new_names(paints[len(names) :], names, memory.kit)
+    own = {name: each.rgb for name, each in memory.kit.sets.items()} if memory.kit else None
+    names += name_paints(paints[len(names) :], own, taken=names)
     now = _standing(evidence, seen.style, memory, sketched, names)
     arches = _arches(now, names)
     tops, errors = measure_heights(evidence, arches, seen.style) if now else (np.zeros(0),) * 2
@@ -144,21 +145,6 @@ def _in_known_colours(
 
 def _over(first: Arches, last: Arches) -> Arches:
     return Arches(first.spans + last.spans, np.append(first.colours, last.colours))
-
-
-def _new_names(paints: Floats, taken: list[str], kit: Kit | None) -> list[str]:
-    own = {name: each.rgb for name, each in kit.sets.items() if name not in taken} if kit else {}
-    if len(own) >= len(paints):
-        return name_paints(paints, own)
-    names: list[str] = []
-    for paint in shades(paints):
-        apart = {
-            name: np.linalg.norm(shades(np.array(rgbs)[:, ::-1] / 255) - paint, axis=1).min()
-            for name, rgbs in NAMES.items()
-            if name not in (*taken, *names)
-        }
-        names.append(min(apart, key=apart.__getitem__))
-    return names
 
 
 def _standing(

@@ -8,7 +8,7 @@ from engine.blockness.audit import audit
 from engine.blockness.position import Piece
 from engine.blockness.records import first_illegal_move
 from engine.blockness.rules import can_move, pieces_left
-from engine.blockness.table import Doubt, Table
+from engine.blockness.table import Doubt, DoubtKind, Table
 from engine.errors import BlocksightError
 from engine.options import Options
 from engine.verdict import Question, Side, Violation, nobody_can_move
@@ -114,12 +114,20 @@ def _hangs_on(violation: Violation, doubt: Doubt) -> bool:
     return doubt.colour in (None, violation.colour) or bool({*doubt.holes} & {*violation.cells})
 
 
+def _may_move_head(doubt: Doubt, colour: str, table: Table) -> bool:
+    head = table.position.heads.get(colour)
+    is_elsewhere = (
+        doubt.kind is not DoubtKind.END and head and doubt.holes and head not in doubt.holes
+    )
+    return doubt.colour in (None, colour) and not is_elsewhere
+
+
 def _questions(
     table: Table, tied: list[str], standings: Mapping[str, Standing]
 ) -> Iterator[Question]:
     """Heights and heads are asked about only when a tie hangs on them."""
     for doubt in table.doubts:
-        if doubt.concerns_count or doubt.colour in tied or (tied and doubt.colour is None):
+        if doubt.concerns_count or any(_may_move_head(doubt, c, table) for c in tied):
             yield Question(SECOND_VIEW, doubt.message, doubt.colour, doubt.holes)
     asked = {doubt.colour for doubt in table.doubts}
     for colour in tied:

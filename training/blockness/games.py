@@ -6,6 +6,7 @@ from random import Random
 import numpy as np
 
 from engine.blockness import Arch, Kit, Position, position_after
+from engine.blockness.position import neighbours
 from training.blockness.layout import layout_of
 from training.blockness.mesh import Moulding
 from training.blockness.render import Picture, rasterise
@@ -44,6 +45,23 @@ def finished_game(seed: int, kit: Kit | None = None, players: int | None = None)
     rng = Random(seed)
     kit = kit or random_kit(rng)
     return Game(seed, kit, position_after(random_game(rng, kit, players)[1]))
+
+
+def stand_apart(rng: Random, kit: Kit, colour: str) -> Position:
+    """One colour's segments stood in the lake for calibration, with room round each if possible."""
+    arches: list[Arch] = []
+    for piece in sorted(kit.sets[colour].pieces, key=lambda piece: -piece.length):
+        taken = set(Position(tuple(arches)).skyline)
+        beside = {near for hole in taken for near in neighbours(hole)}
+        places = [
+            Arch(colour, ((row, column), (row, column + piece.length)), piece.height)
+            for row, column in sorted(kit.holes)
+            if (row, column + piece.length) in kit.holes
+        ]
+        free = [arch for arch in places if taken.isdisjoint(arch.footprint)]
+        rng.shuffle(free)
+        arches.append(min(free, key=lambda arch: len(beside.intersection(arch.footprint))))
+    return Position(tuple(arches))
 
 
 def visible_shares(game: Game, scene: Scene, picture: Picture) -> dict[Arch, float]:

@@ -16,7 +16,7 @@ from vision.blockness.shape import Spans
 # Where a head or a tail may be, from the shoulder that carries it.
 BODY = np.mgrid[-0.3:0.31:3j, -0.3:0.31:3j, 0.2:1.2:5j].reshape(3, -1).T
 # A figure in plain view scores about 1.
-MIN_SIGN = 0.12
+MIN_SIGN, PLAIN_SIGN = 0.12, 0.25
 CHAIN_BONUS = 0.5  # for a head and a tail at the two ends of one unbroken monster
 SURE_MARGIN = 0.25
 
@@ -34,6 +34,7 @@ def find_figures(spans: Spans, colour: int, views: tuple[Samples, ...]) -> Figur
     feet = [hole for arch in arches for hole in arch]
     shoulders = spans.ends(on_top=True).reshape(-1, 3)
     heads, tails = np.mean([_signs(shoulders, colour, each) for each in views], axis=0)
+    is_head = heads > np.maximum(tails, PLAIN_SIGN)
     # The net knows a figure from an arch better than it knows a head from a tail.
     heads, tails = heads + 0.3 * tails, tails + 0.3 * heads
     merit = heads[:, None] + tails
@@ -45,7 +46,7 @@ def find_figures(spans: Spans, colour: int, views: tuple[Samples, ...]) -> Figur
     margin = merit.max() - np.delete(merit, head, axis=0).max()
     has_head, has_tail = heads[head] > MIN_SIGN, tails[tail] > MIN_SIGN
     if (feet[head], feet[tail]) in chains and (has_head or has_tail):
-        return Figures(feet[head], feet[tail], bool(margin > SURE_MARGIN and has_head and has_tail))
+        return Figures(feet[head], feet[tail], bool(margin > SURE_MARGIN and is_head[head]))
     # Off a chain's ends a figure means a foul or a misreading, and must be plain to be believed.
     is_plain = min(heads[head], tails[tail]) > 4 * MIN_SIGN and margin > SURE_MARGIN
     return Figures(

@@ -1,6 +1,6 @@
 """The monsters' colours, found in each photo: no set's colours are assumed."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from itertools import permutations
 
 import cv2
@@ -19,6 +19,7 @@ SAME_PAINT = 13.0  # Lab distances
 OTHER_PAINT = 22.0
 MIN_PIXELS = 10  # of centre line; the shortest arch has about 25
 MAX_SAMPLES = 700
+IN_EVERY_SET, IN_EVERY_SET_BONUS = ("orange", "green"), 8.0
 # Typical plastics, as RGB.
 NAMES: Mapping[str, tuple[tuple[int, int, int], ...]] = {
     "orange": ((240, 125, 30), (200, 100, 25)),
@@ -69,17 +70,19 @@ def find_paints(view: LakeView) -> Floats:
     return np.reshape(found, (-1, 3))
 
 
-def name_paints(paints: Floats, known: Mapping[str, tuple[int, int, int]] | None) -> list[str]:
+def name_paints(
+    paints: Floats, known: Mapping[str, tuple[int, int, int]] | None, taken: Collection[str] = ()
+) -> list[str]:
     """A different name for each paint: from the `known` RGB if there are enough, else a word."""
-    enough = known is not None and len(known) >= len(paints)
-    table = {name: (rgb,) for name, rgb in known.items()} if known and enough else NAMES
+    table = {name: (rgb,) for name, rgb in (known or {}).items() if name not in taken}
+    words = {name: rgbs for name, rgbs in NAMES.items() if name not in taken}
+    is_known = len(table) >= len(paints)
     misfit = {
         name: np.linalg.norm(
             shades(paints)[:, None] - shades(np.array(rgbs)[:, ::-1] / 255), axis=2
-        )
-        .min(axis=1)
-        .tolist()
-        for name, rgbs in table.items()
+        ).min(axis=1)
+        - IN_EVERY_SET_BONUS * (name in IN_EVERY_SET and not is_known)
+        for name, rgbs in (table if is_known else words).items()
     }
-    choices = permutations(table, len(paints))
+    choices = permutations(misfit, len(paints))
     return list(min(choices, key=lambda names: sum(misfit[n][i] for i, n in enumerate(names))))

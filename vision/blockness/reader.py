@@ -27,18 +27,20 @@ MIN_SHARED_ARCHES = 0.2  # of those in the poorer view; chance alone gives one o
 ANOTHER_VIEW = "Take a second photo from another side, best from a corner."
 
 
-def read_lake(photos: Sequence[Photo], *, kit: Kit | None = None) -> LakeReading:
+def read_lake(
+    photos: Sequence[Photo], *, kit: Kit | None = None, in_play: bool = True
+) -> LakeReading:
     """Read one position from one or more photos, taken from any sides.
 
     Holes are numbered as the first photo shows them or, with a `kit`, as the kit does, which also
     names the colours and the levels. Raises NoBoardError unless every photo shows a lake, and
-    BlocksightError if they show different games.
+    BlocksightError if they show different games. Unless `in_play`, the arches need not join up.
     """
     if not 1 <= len(photos) <= MAX_VIEWS:
         raise BlocksightError("bad-option", f"Give from 1 to {MAX_VIEWS} photos of the lake.")
     whole = _combined([sketch(view_lake(photo)) for photo in photos])
     kit_tops = np.array(kit.levels_mm) / kit.pitch_mm if kit else None
-    model = rebuild(whole.evidence, whole.arches, whole.style, kit_tops)
+    model = rebuild(whole.evidence, whole.arches, whole.style, kit_tops, in_play)
     return _report(model, whole.paints, settle_levels(model, kit_tops), kit)
 
 

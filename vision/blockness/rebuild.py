@@ -96,11 +96,13 @@ def _usual_longest(spans: Spans) -> int:
     return max(USUAL_LONGEST, int(np.quantile(spans.lengths, 0.8, method="lower")))
 
 
-def rebuild(evidence: Evidence, start: Arches, style: Style, levels: Floats | None) -> Model:
+def rebuild(
+    evidence: Evidence, start: Arches, style: Style, levels: Floats | None, in_play: bool = True
+) -> Model:
     """Search every arch that the views allow, on the `levels` given or else on those seen."""
     pool, costs, seeds = candidates(evidence, start, style, levels)
     search = Search(evidence, evidence.score(pool, style), -costs)
-    scene = best_scene(search, seeds)
+    scene = best_scene(search, seeds, in_play)
     if not scene:
         return Model(search, scene, style, np.zeros(0), np.zeros(0))
     return Model(
@@ -132,12 +134,14 @@ def candidates(
     return pool, costs, [(int(numbers[n]), colour) for n, colour in start.choices()]
 
 
-def best_scene(search: Search, seeds: list[Choice]) -> Scene:
+def best_scene(search: Search, seeds: list[Choice], in_play: bool = True) -> Scene:
     """From `seeds`, of which the later push out any earlier ones that are in their way."""
     scene: Scene = frozenset()
     for seed in seeds:
         scene = search.changed(scene, [seed])
     scene = search.best(scene)
+    if not in_play:
+        return scene
     search.heed_the_rules()
     for _ in range(REGROWINGS):
         before, scene = scene, search.best(with_monsters_regrown(search, scene))
