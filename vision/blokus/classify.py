@@ -54,6 +54,12 @@ class CellMap:
         chance: Floats = 1 / (1 + np.exp(-self.output[..., nets.ON_BOARD].clip(-20, 20)))
         return chance
 
+    @property
+    def off_centre(self) -> float:
+        """How far, in cells, the worst-placed small block is from where it was sampled."""
+        offsets = self.output[..., nets.CENTRE_OFFSET] * self.in_picture[..., None]
+        return float(np.abs(cv2.blur(offsets.astype(np.float32), (3, 3))).max())
+
     def part(self, top: int, left: int, size: int) -> CellMap:
         cells = slice(top, top + size), slice(left, left + size)
         rows, columns = (

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
+import cv2
 import numpy as np
 
 from engine.blokus import Bitboard, Position, Variant, colour_faults, from_cells
@@ -18,6 +19,7 @@ DOUBT_MARGIN = 4.0
 # Past this many close calls the picture is too poor for the rules to help.
 MAX_CLOSE_CALLS = 120
 NEVER = 1e-12
+EDGES = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +38,10 @@ def most_likely_position(
     covered = covered_cost < costs.min(-1)
     # Paper is rare, and either way something lies there: the benefit of the doubt is smaller.
     maybe_covered = covered_cost < costs.min(-1) + margin / 2
+    # A stand-in is several cells of one paper, and some of them show it less.
+    faintly_covered = covered_cost < costs.min(-1) + margin
+    for _ in range(2):
+        maybe_covered |= faintly_covered & (cv2.dilate(maybe_covered.astype(np.uint8), EDGES) > 0)
     seen = np.where(covered, EMPTY, costs.argmin(-1))
     search = _Search(variant, costs, seen.copy(), bitboard_of(covered), ~covered)
     search.settle(margin)

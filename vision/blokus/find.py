@@ -26,7 +26,7 @@ from vision.photo import Photo
 MARGIN = 2
 MAX_CANDIDATES = 14
 # A board that fits worse than this is compared with other lattices through the same photo.
-GOOD_FIT, MAX_RIVALS = 0.75, 4
+GOOD_FIT, MAX_RIVALS = 0.86, 4
 MAX_REFITS = 3
 # The net was trained mostly on lattices closer than this, in cells.
 WELL_CENTRED = 0.17
@@ -92,7 +92,7 @@ def board_at(photo: Photo, corners: Sequence[Sequence[float]], setup: Setup) -> 
         cells = _look_at(view, variant)
         for _ in range(MAX_REFITS):
             board = cells.part(MARGIN, MARGIN, variant.size)
-            if _off_centre(board) < WELL_CENTRED / 2:
+            if board.off_centre < WELL_CENTRED / 2:
                 break
             view = _recentred(view, board)
             cells = _look_at(view, variant)
@@ -125,7 +125,7 @@ def _checked_corners(corners: Sequence[Sequence[float]], photo: Photo) -> Floats
 def _fit(observation: Observation) -> float:
     """A lattice of the wrong size cuts through cells, and the net does not take it for a board."""
     cells = observation.cells
-    return float((cells.on_board * observation.chances.max(-1)).mean()) - _off_centre(cells)
+    return float((cells.on_board * observation.chances.max(-1)).mean()) - cells.off_centre
 
 
 def _survey(view: View, patch: Patch) -> CellMap:
@@ -162,7 +162,7 @@ def _settle(view: View, cells: CellMap, variants: Sequence[Variant]) -> Observat
         # At the rim of what was looked at, a better window may lie just beyond.
         slack = np.array(cells.in_picture.shape) - (window.top, window.left) - window.variant.size
         is_framed = min(window.top, window.left, *slack) >= MARGIN
-        is_steady = _off_centre(board) < WELL_CENTRED or refits == MAX_REFITS
+        is_steady = board.off_centre < WELL_CENTRED or refits == MAX_REFITS
         if is_steady and is_framed:
             if not window.is_board:
                 break
@@ -182,12 +182,6 @@ def _observe(variant: Variant, view: View, cells: CellMap, top: int, left: int) 
     return replace(
         first, cells=with_second_opinion(cells, view.palette).part(top, left, variant.size)
     )
-
-
-def _off_centre(board: CellMap) -> float:
-    """How far, in cells, the worst-placed small block of cells is from where it was sampled."""
-    offsets = board.output[..., nets.CENTRE_OFFSET] * board.in_picture[..., None]
-    return float(np.abs(cv2.blur(offsets.astype(np.float32), (3, 3))).max())
 
 
 def _recentred(view: View, board: CellMap) -> View:

@@ -3,9 +3,9 @@
 import cv2
 import numpy as np
 
-from vision.arrays import Floats
+from vision.arrays import Floats, Mask
 from vision.blokus import nets
-from vision.blokus.classify import CellMap
+from vision.blokus.classify import CellMap, cell_colours
 
 SURE = 0.98
 # Root mean square over a cell's middle, as a share of white. Two colours differ by ten times this.
@@ -14,6 +14,11 @@ SAME_LOOK = 0.03
 FULL_SUPPORT, MAX_BOOST = 4.0, 150.0
 # A cell is compared in this many patches each way, less the outermost, which neighbours spill into.
 PATCHES = 5
+# So many like cells edge to edge are no piece, nor a few pieces laid wrongly.
+OPEN_GROUND_CELLS, OPEN_GROUND_BOOST = 20, 400.0
+# Of 255. Under glare this bright, all cells look alike.
+WASHED_OUT = 232
+TILES = slice(1, -2)
 
 
 def with_lookalikes(chances: Floats, cells: CellMap) -> Floats:
@@ -29,8 +34,23 @@ def with_lookalikes(chances: Floats, cells: CellMap) -> Floats:
     support = np.minimum(likeness @ flat[is_sure].round() / FULL_SUPPORT, 1)
     odds = flat.copy()
     odds[unsure] *= MAX_BOOST**support
+    odds[_open_ground(looks, cells), TILES] /= OPEN_GROUND_BOOST
     shares: Floats = odds / odds.sum(-1, keepdims=True)
     return shares.reshape(chances.shape)
+
+
+def _open_ground(looks: Floats, cells: CellMap) -> Mask:
+    size = len(cells.in_picture)
+    grid = looks.reshape(size, size, -1)
+    # Cells on the even places of a finer grid, and between two of them whether they look alike.
+    joined = np.zeros((2 * size - 1,) * 2, np.uint8)
+    joined[::2, ::2] = cell_colours(cells.flat).min(-1) < WASHED_OUT
+    joined[1::2, ::2], joined[::2, 1::2] = (
+        (np.diff(grid, axis=axis) ** 2).mean(-1) < SAME_LOOK**2 for axis in (0, 1)
+    )
+    regions = cv2.connectedComponents(joined, connectivity=4)[1][::2, ::2].ravel()
+    is_open: Mask = (regions > 0) & (np.bincount(regions)[regions] >= OPEN_GROUND_CELLS)
+    return is_open
 
 
 def _looks(cells: CellMap) -> Floats:

@@ -17,7 +17,9 @@ EMPTY, STAND_IN, HIDDEN = 0, -2, -1
 MIN_TILE_SATURATION = 0.35
 # A kind with this many cells is mostly not paper: a stand-in has five at most.
 COMMON_KIND_CELLS = 12
-USUAL_PAPER_LOG_ODDS = -6.0
+USUAL_PAPER_LOG_ODDS = -7.0
+# Training plays paper down. With the discounts in place, it can have its due.
+PAPER_BOOST = 3.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +37,7 @@ class Observation:
             ..., nets.DUO_KINDS if self.variant is DUO else nets.CLASSIC_KINDS
         ]
         odds = np.exp(logits - logits.max(-1, keepdims=True), dtype=np.float64)
-        odds[..., STAND_IN] *= _paper_discounts(logits)
+        odds[..., STAND_IN] *= PAPER_BOOST * _paper_discounts(logits)
         odds[~self.cells.in_picture, :HIDDEN] = 0
         odds[~self.cells.in_picture, HIDDEN] = 1
         return with_lookalikes(odds / odds.sum(-1, keepdims=True), self.cells)

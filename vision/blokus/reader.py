@@ -16,6 +16,8 @@ from vision.photo import Photo
 POOR_PICTURE_MARGIN = DOUBT_MARGIN + 2
 # Asking about more of the board than this is no help to anybody.
 MAX_DOUBTFUL_SHARE = 0.3
+# In cells. In a poor picture, a lattice that fits no better than this may have skipped a row.
+MAX_OFF_CENTRE = 0.12
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,8 @@ def read_board(
     first = find_board(photos[0], setup) if corners is None else board_at(photos[0], corners, setup)
     reading = interpret([first, *(find_board(photo, setup) for photo in photos[1:])])
     too_many = MAX_DOUBTFUL_SHARE * first.variant.size**2
-    if corners is None and reading.doubtful.bit_count() > too_many:
+    may_have_slipped = first.cells.off_centre > MAX_OFF_CENTRE and bool(picture_faults(first))
+    if corners is None and (reading.doubtful.bit_count() > too_many or may_have_slipped):
         remedy = reading.advice[0].message if reading.advice else "Take a sharper photo from above."
         raise NoBoardError(f"Too little of the board can be made out. {remedy}")
     return reading
@@ -47,7 +50,9 @@ def interpret(observations: Sequence[Observation]) -> Reading:
     first = observations[0]
     chances, disputed = combine_views(observations)
     faults = min(map(picture_faults, observations), key=len)
-    margin = POOR_PICTURE_MARGIN if faults else DOUBT_MARGIN
+    # Under glare, a black tile is just the grey of the board.
+    is_colourless = "black" in first.tile_names.values()
+    margin = POOR_PICTURE_MARGIN if faults or is_colourless else DOUBT_MARGIN
     decoding = most_likely_position(chances, first.variant, margin)
     doubtful = decoding.doubtful | disputed
     unclear = doubtful & ~decoding.stand_ins
