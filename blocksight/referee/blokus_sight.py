@@ -12,10 +12,9 @@ from engine.blokus.bitboard import bit
 from engine.blokus.follow.evidence import CERTAIN, UNKNOWN, Evidence
 from engine.errors import NoBoardError
 from vision.arrays import Floats, Mask
-from vision.blokus.classify import cell_colours
 from vision.blokus.decode import bitboard_of
 from vision.blokus.find import Setup, find_board, follow_board
-from vision.blokus.observation import EMPTY, HIDDEN, STAND_IN, Observation
+from vision.blokus.observation import HIDDEN, STAND_IN, Observation
 from vision.photo import Photo
 
 # Fewer hidden cells than a fingertip covers are specks in the reading.
@@ -23,8 +22,6 @@ MIN_HAND_CELLS = 3
 SURE_OF_PAPER = 0.9
 # The board has been turned only if nearly all of the game is found that way round.
 MAX_MISSING_SHARE = 0.3
-# Of 255. Glare that leaves nothing of a cell makes it look empty, whatever lies there.
-BLOWN_OUT, BLOWN_OUT_OVER_BOARD = 247, 15
 # An empty board is flat and plain, and an unclear picture looks like one.
 MAX_UNCLEAR_SHARE = 0.3
 
@@ -56,7 +53,9 @@ class BlokusSight:
     def evidence(self) -> Evidence:
         colours = self.observation.variant.colours
         covered = self.chances[..., STAND_IN] + self.chances[..., HIDDEN]
-        covered = np.where(self._blown_out(), 1, covered)[..., None]
+        covered = np.where(np.rot90(self.observation.washed_out, self.quarters), 1, covered)[
+            ..., None
+        ]
         seen = self.chances[..., 1 : 1 + len(colours)] * (covered < 1)
         chance = np.clip(seen + covered / (1 + np.exp(-UNKNOWN)), 1e-9, 1 - 1e-9)
         odds = np.minimum(np.log(chance / (1 - chance)), CERTAIN)
@@ -70,13 +69,6 @@ class BlokusSight:
     def is_legible(self) -> bool:
         unclear = self.evidence.unclear & ~self.evidence.hand
         return unclear.bit_count() <= MAX_UNCLEAR_SHARE * self.observation.variant.size**2
-
-    def _blown_out(self) -> Mask:
-        palest = np.rot90(cell_colours(self.observation.cells.flat).min(-1), self.quarters)
-        empty = self.chances[..., EMPTY] > 0.5
-        board = np.median(palest[empty]) if empty.any() else BLOWN_OUT
-        blown: Mask = empty & (palest >= max(BLOWN_OUT, board + BLOWN_OUT_OVER_BOARD))
-        return blown
 
 
 def look(

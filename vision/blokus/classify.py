@@ -77,16 +77,20 @@ class CellMap:
 def classify_cells(view: View, columns: range, rows: range, white_from: Mask) -> CellMap:
     """`white_from` marks cells that are surely on the board: the palest of them set the white."""
     nodes = node_grid(columns, rows)
+    flat, centres = from_above(view, columns, rows, nodes[white_from].mean(0))
+    white = nets.white_of(cell_colours(flat)[white_from])
+    in_picture = ((centres >= 0) & (centres <= np.array(view.photo.size) - 1)).all(-1)
+    return CellMap(nodes, flat, white, _run(flat, white, view.palette), in_picture)
+
+
+def from_above(view: View, columns: range, rows: range, middle: Floats) -> tuple[Bgr, Floats]:
+    """These cells as squares, and their centres in the photo. `middle` is a node on the board."""
     # One more ring of centres, so that the outermost half cells are interpolated too.
     mesh = view.to_pixels(
         node_grid(range(columns[0] - 1, columns.stop + 1), range(rows[0] - 1, rows.stop + 1))
     )
-    middle_sides = view.cell_sides(nodes[white_from].mean(0))
-    flat = _rectify(view.photo, mesh, float(np.sqrt(abs(np.linalg.det(middle_sides)))))
-    white = nets.white_of(cell_colours(flat)[white_from])
-    centres = mesh[1:-1, 1:-1]
-    in_picture = ((centres >= 0) & (centres <= np.array(view.photo.size) - 1)).all(-1)
-    return CellMap(nodes, flat, white, _run(flat, white, view.palette), in_picture)
+    cell_pixels = float(np.sqrt(abs(np.linalg.det(view.cell_sides(middle)))))
+    return _rectify(view.photo, mesh, cell_pixels), mesh[1:-1, 1:-1]
 
 
 def with_second_opinion(cells: CellMap, palette: Palette | None) -> CellMap:
@@ -94,6 +98,15 @@ def with_second_opinion(cells: CellMap, palette: Palette | None) -> CellMap:
     upside_down = _run(cv2.flip(cells.flat, -1), cells.white, palette)[::-1, ::-1].copy()
     upside_down[..., nets.CENTRE_OFFSET] *= -1
     return replace(cells, output=(cells.output + upside_down) / 2)
+
+
+def with_mirrored_opinions(cells: CellMap, palette: Palette | None) -> CellMap:
+    """Two more views, for cells that have had their second opinion and are still unsure."""
+    flat = cv2.transpose(cells.flat)
+    mirrored = replace(cells, flat=flat, output=_run(flat, cells.white, palette))
+    output = with_second_opinion(mirrored, palette).output.swapaxes(0, 1).copy()
+    output[..., nets.CENTRE_OFFSET] = output[..., nets.CENTRE_OFFSET][..., ::-1]
+    return replace(cells, output=(cells.output + output) / 2)
 
 
 def cell_colours(flat: Bgr) -> Floats:

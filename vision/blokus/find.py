@@ -12,7 +12,13 @@ from engine.errors import BlocksightError, NoBoardError
 from vision.arrays import Floats, Ints
 from vision.blokus import nets
 from vision.blokus.advice import why_no_board
-from vision.blokus.classify import CellMap, View, classify_cells, with_second_opinion
+from vision.blokus.classify import (
+    CellMap,
+    View,
+    classify_cells,
+    with_mirrored_opinions,
+    with_second_opinion,
+)
 from vision.blokus.locate import candidate_patches
 from vision.blokus.observation import MIN_TILE_SATURATION, Observation
 from vision.blokus.palette import Palette
@@ -24,14 +30,14 @@ from vision.photo import Photo
 
 # Cells looked at round the board: one to see that it ends, and one for the net to see past that.
 MARGIN = 2
-MAX_CANDIDATES = 14
+MAX_CANDIDATES = 16
 # A board that fits worse than this is compared with other lattices through the same photo.
 GOOD_FIT, MAX_RIVALS = 0.86, 4
 MAX_REFITS = 3
 # The net was trained mostly on lattices closer than this, in cells.
 WELL_CENTRED = 0.17
-# Any cell this unsure makes the second opinion worth its time.
-SURE = 0.999
+# Any cell less sure than this makes more opinions worth their time.
+OPINIONS = (with_second_opinion, 0.999), (with_mirrored_opinions, 0.98)
 DUO_HUES = (5, 48), (250, 325)
 MAX_ODD_DUO_CELLS = 20  # a hand, or a few stand-ins
 
@@ -176,12 +182,12 @@ def _settle(view: View, cells: CellMap, variants: Sequence[Variant]) -> Observat
 
 def _observe(variant: Variant, view: View, cells: CellMap, top: int, left: int) -> Observation:
     view = replace(view, lattice=view.lattice.starting_at(cells.nodes[top, left]))
-    first = Observation(variant, view, cells.part(top, left, variant.size))
-    if first.chances.max(-1).min() >= SURE:
-        return first
-    return replace(
-        first, cells=with_second_opinion(cells, view.palette).part(top, left, variant.size)
-    )
+    seen = Observation(variant, view, cells.part(top, left, variant.size))
+    for with_more_opinions, enough in OPINIONS:
+        if seen.chances.max(-1).min() < enough:
+            cells = with_more_opinions(cells, view.palette)
+            seen = replace(seen, cells=cells.part(top, left, variant.size))
+    return seen
 
 
 def _recentred(view: View, board: CellMap) -> View:

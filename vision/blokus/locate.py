@@ -8,8 +8,10 @@ import cv2
 import numpy as np
 
 from engine.blokus import CLASSIC
-from vision.arrays import Floats
+from vision.arrays import Bgr, Floats
 from vision.blokus import nets
+from vision.blokus.classify import View, from_above
+from vision.lattice import Lattice, project
 from vision.lattice_search import Patch, find_patches, find_peaks
 from vision.lens import Lens
 from vision.net import run_net
@@ -21,15 +23,21 @@ SEARCH_SIDES = (384, 620, 270, 960)
 MAX_ENLARGEMENT = 2.5
 MIN_BOARD_PIXELS = 80
 MIN_PEAK = 0.25
-PATCHES_AT_A_ZOOM = 5
+PATCHES_AT_A_ZOOM = 4
+# Below this in the search picture, rows run together and a lattice may skip one.
+SMALL_CELL_PIXELS = 9.5
+CLOSE_UP_CELLS = 28
 
 
 def candidate_patches(photo: Photo, lens: Lens) -> Iterator[Patch]:
     """Likeliest first, and lazily: most photos need only the first. Pixels are straightened."""
     for zoom in search_zooms(photo):
-        points, strengths = cell_centres(photo, zoom)
-        patches = find_patches(lens.straighten(points, photo.size), strengths, CLASSIC.size)
-        yield from islice(patches, PATCHES_AT_A_ZOOM)
+        patches = _patches(photo, lens, *cell_centres(photo, zoom))
+        if first := next(patches, None):
+            if _narrowest_cell(first) * zoom < SMALL_CELL_PIXELS:
+                yield from islice(_patches(photo, lens, *_close_up(photo, lens, first)), 2)
+            yield first
+            yield from patches
 
 
 def search_zooms(photo: Photo) -> list[float]:
@@ -41,7 +49,35 @@ def cell_centres(photo: Photo, zoom: float) -> tuple[Floats, Floats]:
     """Where the net sees them, in pixels of the full photo, and how strongly."""
     multiple = nets.LOCATOR_SIZE_MULTIPLE
     size = [max(1, round(side * zoom / multiple)) * multiple for side in photo.size]
-    small = photo.resized(size[0], size[1])
-    logits = run_net(nets.LOCATOR, nets.net_input(small, nets.highlight_of(small))[None])[0, 0]
+    peaks, strengths = _peaks(photo.resized(size[0], size[1]))
+    return (peaks + 0.5) * np.divide(photo.size, size) - 0.5, strengths
+
+
+def _peaks(bgr: Bgr) -> tuple[Floats, Floats]:
+    logits = run_net(nets.LOCATOR, nets.net_input(bgr, nets.highlight_of(bgr))[None])[0, 0]
     peaks, strengths = find_peaks(1 / (1 + cv2.exp(-logits)), MIN_PEAK)
-    return (peaks + 0.5) * nets.LOCATOR_STRIDE * np.divide(photo.size, size) - 0.5, strengths
+    return (peaks + 0.5) * nets.LOCATOR_STRIDE - 0.5, strengths
+
+
+def _patches(photo: Photo, lens: Lens, points: Floats, strengths: Floats) -> Iterator[Patch]:
+    patches = find_patches(lens.straighten(points, photo.size), strengths, CLASSIC.size)
+    return islice(patches, PATCHES_AT_A_ZOOM)
+
+
+def _narrowest_cell(patch: Patch) -> float:
+    """In pixels. At a slant that is one of the far rows, from front to back."""
+    (left, top), (right, bottom) = patch.nodes.min(0), patch.nodes.max(0)
+    corners = np.array([(left, top), (right, top), (right, bottom), (left, bottom)], float)
+    cells = project(patch.lattice.homography, corners[:, None] + np.array([(0, 0), (1, 0), (0, 1)]))
+    return float(np.linalg.svd(cells[:, 1:] - cells[:, :1], compute_uv=False).min())
+
+
+def _close_up(photo: Photo, lens: Lens, patch: Patch) -> tuple[Floats, Floats]:
+    """The centres again, with the board made square and its cells a size that suits the net."""
+    middle = (patch.nodes.min(0) + patch.nodes.max(0)) // 2
+    span = np.arange(CLOSE_UP_CELLS) - CLOSE_UP_CELLS // 2
+    view = View(photo, Lattice.flat(patch.lattice.homography), lens, None)
+    columns, rows = (range(at + span[0], at + span[-1] + 1) for at in middle)
+    peaks, strengths = _peaks(from_above(view, columns, rows, middle * 1.0)[0])
+    nodes = (peaks + 0.5) / nets.CELL_PIXELS - 0.5 + middle + span[0]
+    return view.to_pixels(nodes) if len(nodes) else nodes, strengths

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from engine.blokus import DUO, Variant
-from vision.arrays import Floats
+from vision.arrays import Floats, Mask
 from vision.blokus import nets
 from vision.blokus.classify import CellMap, View, cell_colours
 from vision.blokus.lookalikes import with_lookalikes
@@ -15,6 +15,7 @@ from vision.blokus.lookalikes import with_lookalikes
 # The last axis of `Observation.chances`: empty, then the variant's colours in order, then these.
 EMPTY, STAND_IN, HIDDEN = 0, -2, -1
 MIN_TILE_SATURATION = 0.35
+WASHED_OUT, WASHED_OUT_OVER_BOARD = 240, 15  # of 255
 # A kind with this many cells is mostly not paper: a stand-in has five at most.
 COMMON_KIND_CELLS = 12
 USUAL_PAPER_LOG_ODDS = -7.0
@@ -52,6 +53,15 @@ class Observation:
         """`colours` as hue in degrees, saturation and value."""
         hsv: Floats = cv2.cvtColor(self.colours, cv2.COLOR_BGR2HSV)
         return hsv
+
+    @cached_property
+    def washed_out(self) -> Mask:
+        """Glare that leaves nothing of a cell makes it look empty, whatever lies there."""
+        palest = cell_colours(self.cells.flat).min(-1)
+        is_empty = self.chances[..., EMPTY] > 0.5
+        board = np.median(palest[is_empty]) if is_empty.any() else WASHED_OUT
+        washed: Mask = is_empty & (palest >= max(WASHED_OUT, board + WASHED_OUT_OVER_BOARD))
+        return washed
 
     @property
     def corners(self) -> tuple[tuple[float, float], ...]:

@@ -3,19 +3,25 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import cv2
+import numpy as np
+
 from engine.blokus import Bitboard, Position
 from engine.errors import NoBoardError
+from vision.arrays import Floats, Mask
 from vision.blokus.advice import Tip, local_faults, picture_faults
 from vision.blokus.combine import combine_views
-from vision.blokus.decode import DOUBT_MARGIN, bitboard_of, most_likely_position
+from vision.blokus.decode import DOUBT_MARGIN, Decoding, bitboard_of, most_likely_position
 from vision.blokus.find import Setup, board_at, find_board
-from vision.blokus.observation import Observation
+from vision.blokus.observation import EMPTY, STAND_IN, Observation
 from vision.photo import Photo
 
 # Past the limits it was trained in, the net is surer than it should be.
 POOR_PICTURE_MARGIN = DOUBT_MARGIN + 2
+# Where many cells are doubtful, some that seem sure are wrong.
+MANY_DOUBTS, TROUBLED_MARGIN = 8, DOUBT_MARGIN + 4
 # Asking about more of the board than this is no help to anybody.
-MAX_DOUBTFUL_SHARE = 0.3
+MAX_DOUBTFUL_SHARE = 0.25
 # In cells. In a poor picture, a lattice that fits no better than this may have skipped a row.
 MAX_OFF_CENTRE = 0.12
 
@@ -54,9 +60,28 @@ def interpret(observations: Sequence[Observation]) -> Reading:
     is_colourless = "black" in first.tile_names.values()
     margin = POOR_PICTURE_MARGIN if faults or is_colourless else DOUBT_MARGIN
     decoding = most_likely_position(chances, first.variant, margin)
+    if _unclear(decoding, chances).sum() > MANY_DOUBTS:
+        decoding = most_likely_position(chances, first.variant, TROUBLED_MARGIN)
     doubtful = decoding.doubtful | disputed
+    if len(observations) == 1:
+        doubtful |= _patches_touching(first.washed_out, doubtful & _may_be_glare(chances))
     unclear = doubtful & ~decoding.stand_ins
     advice = (*faults, *local_faults(first, unclear)) if unclear.any() else tuple(faults)
     return Reading(
         decoding.position, bitboard_of(doubtful), bitboard_of(decoding.stand_ins), advice, first
     )
+
+
+def _unclear(decoding: Decoding, chances: Floats) -> Mask:
+    """Doubtful, with no hand or paper to blame."""
+    return np.asarray(decoding.doubtful & (chances[..., STAND_IN:].sum(-1) < 0.02))
+
+
+def _may_be_glare(chances: Floats) -> Mask:
+    return np.asarray((chances[..., EMPTY] > 0.01) & (chances[..., STAND_IN:].sum(-1) < 0.5))
+
+
+def _patches_touching(cells: Mask, seeds: Mask) -> Mask:
+    """Bright light alone is no reason for doubt, but it is where it has cost a cell already."""
+    patches = cv2.connectedComponents((cells | seeds).astype(np.uint8))[1]
+    return np.asarray(cells & np.isin(patches, patches[seeds]))
