@@ -14,12 +14,14 @@ from engine.errors import NoBoardError
 from vision.arrays import Floats, Mask
 from vision.blokus.decode import bitboard_of
 from vision.blokus.find import Setup, find_board, follow_board
-from vision.blokus.observation import HIDDEN, STAND_IN, Observation
+from vision.blokus.observation import EMPTY, HIDDEN, STAND_IN, Observation
 from vision.photo import Photo
 
 # Fewer hidden cells than a fingertip covers are specks in the reading.
 MIN_HAND_CELLS = 3
 SURE_OF_PAPER = 0.9
+# Paper in a tile's colour is that colour's move anyway, and to miss it accuses the next player.
+TILE_OVER_PAPER = 50.0
 # The board has been turned only if nearly all of the game is found that way round.
 MAX_MISSING_SHARE = 0.3
 # An empty board is flat and plain, and an unclear picture looks like one.
@@ -39,7 +41,10 @@ class BlokusSight:
 
     @cached_property
     def chances(self) -> Floats:
-        return np.rot90(self.observation.chances, self.quarters)
+        odds = np.rot90(self.observation.chances, self.quarters).copy()
+        odds[odds[..., :STAND_IN].argmax(-1) != EMPTY, STAND_IN] /= TILE_OVER_PAPER
+        chances: Floats = odds / odds.sum(-1, keepdims=True)
+        return chances
 
     @cached_property
     def hand(self) -> Mask:

@@ -57,7 +57,9 @@ class CellMap:
     @property
     def off_centre(self) -> float:
         """How far, in cells, the worst-placed small block is from where it was sampled."""
-        offsets = self.output[..., nets.CENTRE_OFFSET] * self.in_picture[..., None]
+        kinds = self.output[..., nets.CLASSIC_KINDS]
+        is_seen = self.in_picture & (kinds.argmax(-1) < kinds.shape[-1] - 1)  # not under a hand
+        offsets = self.output[..., nets.CENTRE_OFFSET] * is_seen[..., None]
         return float(np.abs(cv2.blur(offsets.astype(np.float32), (3, 3))).max())
 
     def part(self, top: int, left: int, size: int) -> CellMap:

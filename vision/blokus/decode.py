@@ -18,6 +18,7 @@ FOUL_COST = 3.0
 DOUBT_MARGIN = 4.0
 # Past this many close calls the picture is too poor for the rules to help.
 MAX_CLOSE_CALLS = 120
+TILE_PREFERENCE = 1.5
 NEVER = 1e-12
 EDGES = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 
@@ -35,7 +36,8 @@ def most_likely_position(
     """`chances` is as in `Observation`. A cell that the rules change is always reported."""
     costs = -np.log(chances[..., :STAND_IN] + NEVER)
     covered_cost = -np.log(chances[..., STAND_IN] + chances[..., HIDDEN] + NEVER)
-    covered = covered_cost < costs.min(-1)
+    # What may just as well be a tile counts as one, and is flagged.
+    covered = covered_cost < costs.min(-1) - TILE_PREFERENCE * (costs.argmin(-1) != EMPTY)
     # Paper is rare, and either way something lies there: the benefit of the doubt is smaller.
     maybe_covered = covered_cost < costs.min(-1) + margin / 2
     # A stand-in is several cells of one paper, and some of them show it less.

@@ -38,6 +38,7 @@ MAX_REFITS = 3
 WELL_CENTRED = 0.17
 # Any cell less sure than this makes more opinions worth their time.
 OPINIONS = (with_second_opinion, 0.999), (with_mirrored_opinions, 0.98)
+UNMOVED = 0.12
 DUO_HUES = (5, 48), (250, 325)
 MAX_ODD_DUO_CELLS = 20  # a hand, or a few stand-ins
 
@@ -81,10 +82,15 @@ def find_board(photo: Photo, setup: Setup) -> Observation:
 
 
 def follow_board(photo: Photo, before: Observation) -> Observation | None:
-    """The board if it is still about where it was, for half the cost of finding it afresh."""
+    """The board if it is still where it was, for half the cost of finding it afresh."""
     view = replace(before.view, photo=photo)
-    found = _settle(view, _look_at(view, before.variant), (before.variant,))
-    return found if isinstance(found, Observation) else None
+    cells = _look_at(view, before.variant)
+    window = best_window(cells, before.variant)
+    if not (window and window.is_board and (window.top, window.left) == (MARGIN, MARGIN)):
+        return None
+    # It is never nudged to fit: after a bump it would settle a row out in places.
+    seen = _observe(before.variant, view, cells, MARGIN, MARGIN)
+    return seen if seen.cells.off_centre < UNMOVED else None
 
 
 def board_at(photo: Photo, corners: Sequence[Sequence[float]], setup: Setup) -> Observation:

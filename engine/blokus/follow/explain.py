@@ -147,14 +147,16 @@ def _gone(course: Course, evidence: Evidence) -> Iterator[Move]:
         likely = evidence.likely[colour]
         missing = mask & ~evidence.possible[colour]
         is_latest = any(step.placed == mask for step in latest)
-        if not (missing or is_latest):
+        if not (mask & ~likely or is_latest):
             continue
         against = -evidence.weight(colour, missing)
         # What its colour now shows there: the part that stayed, and new cells joined to that.
         seen = likely & (mask | ~out.position.cells_of(colour))
         shown = sum(region for region in regions(seen) if region & mask)
         grown = evidence.weight(colour, shown & ~mask)
-        if missing and (not shown or grown > PIECE_COST):
+        if grown > PIECE_COST + FOUL_COST and piece_of(shown) == piece.piece is not None:
+            yield piece  # the same shape, a little further along
+        elif missing and (not shown or grown > PIECE_COST):
             if against > PIECE_COST + FOUL_COST * (not is_latest):
                 yield piece
         elif is_latest and shown != mask and max(against, grown) > CLEAR + FOUL_COST:
