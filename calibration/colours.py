@@ -9,7 +9,7 @@ import numpy as np
 from calibration.profile import MAX_BRIGHTNESS, Profile
 from engine.blokus import DUO, Colour, Position, to_cells
 from engine.errors import BlocksightError
-from vision.arrays import Floats
+from vision.arrays import Floats, Mask
 from vision.blokus.find import Setup, board_at, find_board
 from vision.blokus.observation import Observation
 from vision.blokus.palette import DUO_SHOP_NAMES, SHOP_COLOURS, Palette
@@ -53,8 +53,9 @@ def learn_colours(
 
 def _from_position(board: Observation, position: Position) -> dict[Colour, Floats]:
     def samples(turned: Position) -> dict[Colour, Floats]:
+        shares = _as_shares(board, np.array([list(row) for row in turned.rows()]) == ".")
         return {
-            colour: np.array([board.colours[cell] for cell in to_cells(turned.cells_of(colour))])
+            colour: np.array([shares[cell] for cell in to_cells(turned.cells_of(colour))])
             for colour in turned.colours_on_board
         }
 
@@ -71,7 +72,8 @@ def _from_starts(board: Observation, order: Sequence[str] | None) -> dict[Colour
     variant = board.variant
     is_empty = board.chances[..., 0] > 0.9
     starts = [cell for start in variant.starts for cell in to_cells(start) if not is_empty[cell]]
-    tiles = [board.colours[cell] for cell in starts]
+    shares = _as_shares(board, is_empty)
+    tiles = [shares[cell] for cell in starts]
     if len(tiles) > len(variant.colours) or (order is not None and len(order) != len(tiles)):
         raise BlocksightError(
             "bad-option",
@@ -89,6 +91,12 @@ def _from_starts(board: Observation, order: Sequence[str] | None) -> dict[Colour
         if len(set(names)) < len(names):
             raise BlocksightError("bad-option", "A colour is named twice. Name each once.")
     return dict(zip(names, tiles, strict=True))
+
+
+def _as_shares(board: Observation, is_empty: Mask) -> Floats:
+    """Each cell's BGR as shares of the empty ones', which the reader may have mistaken."""
+    white = np.median(board.colours[is_empty], axis=0) if is_empty.any() else EMPTY_BOARD
+    return np.asarray(board.colours / np.maximum(white, 0.01))
 
 
 def _unlikeness(board: Observation, colour: Colour, bgr: Floats) -> float:

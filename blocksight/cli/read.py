@@ -18,7 +18,7 @@ from blocksight.games import GAME_NAMES, Options
 from blocksight.games.photo_protocol import AUTO, load_reader, readers_for
 from calibration.profile import Profile
 from calibration.shelf import find_profile
-from engine.errors import BlocksightError
+from engine.errors import BlocksightError, NoBoardError
 from vision.photo import Photo, load_photo
 
 Result = tuple[str, Answer | BlocksightError]
@@ -96,9 +96,21 @@ def _read(job: Job, game: str, profile: Profile, options: Options) -> Result:
             return file, error
     try:
         return job.files[0], _answer(job, photos, game, profile, options)
+    except NoBoardError as error:
+        return _without_board(job.files, photos, game, profile), error.with_traceback(None)
     except BlocksightError as error:
         # Its traceback would keep the photo in memory until the result is printed.
         return ", ".join(job.files), error.with_traceback(None)
+
+
+def _without_board(files: Sequence[str], photos: list[Photo], game: str, profile: Profile) -> str:
+    """The first file that shows none. If the others do, it is the last."""
+    for file, photo in zip(files[:-1], photos, strict=False):
+        try:
+            reading.sight([photo], game, profile)
+        except NoBoardError:
+            return file
+    return files[-1]
 
 
 def _answer(job: Job, photos: list[Photo], game: str, profile: Profile, options: Options) -> Answer:

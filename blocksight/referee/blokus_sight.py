@@ -14,7 +14,8 @@ from engine.errors import NoBoardError
 from vision.arrays import Floats, Mask
 from vision.blokus.decode import bitboard_of
 from vision.blokus.find import Setup, find_board, follow_board
-from vision.blokus.observation import EMPTY, HIDDEN, STAND_IN, Observation
+from vision.blokus.nets import EMPTY, HIDDEN, STAND_IN
+from vision.blokus.observation import Observation
 from vision.photo import Photo
 
 # Fewer hidden cells than a fingertip covers are specks in the reading.

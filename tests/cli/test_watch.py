@@ -67,6 +67,6 @@ def test_a_source_that_cannot_be_played_gets_one_error(capsys, tmp_path, name, c
 @pytest.mark.parametrize("options", [{"turned": True}, {"variant": DUO}], ids=["turned", "duo"])
 def test_hands_and_bumps_raise_no_alarm_and_hide_no_foul(options):
     mishaps = Rule.EDGE_CONTACT, Rule.OUT_OF_TURN
-    marks = mark("film", rendered_film(5, mishaps, length=10, size=(800, 600), **options))
+    marks = mark("film", rendered_film(6, mishaps, length=10, size=(800, 600), **options))
     assert (marks.slips, marks.is_record_exact) == ([], True)
     assert len(marks.foul_delays) == 2

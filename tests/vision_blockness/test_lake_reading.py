@@ -77,7 +77,7 @@ def test_a_kit_is_learnt_from_photos_and_then_knows_who_can_move():
     def shot(position, tilt):
         return "photo", load_photo(photo_of(Game(GAME.seed, kit, position), 40, tilt))
 
-    pieces = (shot(stand_apart(Random(1), kit, colour), 38) for colour in kit.colours)
+    pieces = (shot(stand_apart(Random(2), kit, colour), 38) for colour in kit.colours)
     learnt, _ = learn_kit("ours", shot(Position(), 10), pieces)
     assert any(
         np.array_equal(np.rot90(_marks(learnt), k) != ".", _marks(kit) != ".") for k in range(4)

@@ -10,7 +10,8 @@ from engine.blokus import CLASSIC, from_cells
 from engine.blokus.notation import cells_in_words
 from vision.arrays import Bgr, Mask
 from vision.blokus import nets
-from vision.blokus.observation import HIDDEN, Observation
+from vision.blokus.nets import HIDDEN
+from vision.blokus.observation import Observation
 from vision.blokus.window import MIN_ON_BOARD, Window
 from vision.photo import Photo
 

@@ -58,7 +58,7 @@ class CellMap:
     def off_centre(self) -> float:
         """How far, in cells, the worst-placed small block is from where it was sampled."""
         kinds = self.output[..., nets.CLASSIC_KINDS]
-        is_seen = self.in_picture & (kinds.argmax(-1) < kinds.shape[-1] - 1)  # not under a hand
+        is_seen = self.in_picture & (kinds[..., nets.HIDDEN] < kinds.max(-1))
         offsets = self.output[..., nets.CENTRE_OFFSET] * is_seen[..., None]
         return float(np.abs(cv2.blur(offsets.astype(np.float32), (3, 3))).max())
 
@@ -80,7 +80,8 @@ def classify_cells(view: View, columns: range, rows: range, white_from: Mask) ->
     """`white_from` marks cells that are surely on the board: the palest of them set the white."""
     nodes = node_grid(columns, rows)
     flat, centres = from_above(view, columns, rows, nodes[white_from].mean(0))
-    white = nets.white_of(cell_colours(flat)[white_from])
+    white_of = view.palette.white_of if view.palette else nets.white_of
+    white = white_of(cell_colours(flat)[white_from])
     in_picture = ((centres >= 0) & (centres <= np.array(view.photo.size) - 1)).all(-1)
     return CellMap(nodes, flat, white, _run(flat, white, view.palette), in_picture)
 

@@ -6,7 +6,8 @@ import numpy as np
 
 from engine.errors import BlocksightError
 from vision.arrays import Floats, Mask
-from vision.blokus.observation import HIDDEN, Observation
+from vision.blokus.nets import HIDDEN
+from vision.blokus.observation import Observation
 
 CONFIDENT = 0.99
 # More plain disagreements than one piece could cause mean another position.

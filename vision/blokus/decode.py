@@ -10,7 +10,7 @@ import numpy as np
 from engine.blokus import Bitboard, Position, Variant, colour_faults, from_cells
 from engine.blokus.bitboard import bit
 from vision.arrays import Floats, Ints, Mask
-from vision.blokus.observation import EMPTY, HIDDEN, STAND_IN
+from vision.blokus.nets import EMPTY, HIDDEN, STAND_IN
 
 # Costs are in nats: a reading that costs 3 more is 20 times less likely.
 FOUL_COST = 3.0

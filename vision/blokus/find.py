@@ -19,8 +19,9 @@ from vision.blokus.classify import (
     with_mirrored_opinions,
     with_second_opinion,
 )
+from vision.blokus.impostors import is_part_of_classic
 from vision.blokus.locate import candidate_patches
-from vision.blokus.observation import MIN_TILE_SATURATION, Observation
+from vision.blokus.observation import Observation
 from vision.blokus.palette import Palette
 from vision.blokus.window import Window, best_window
 from vision.lattice import Lattice
@@ -38,9 +39,8 @@ MAX_REFITS = 3
 WELL_CENTRED = 0.17
 # Any cell less sure than this makes more opinions worth their time.
 OPINIONS = (with_second_opinion, 0.999), (with_mirrored_opinions, 0.98)
+# A board that is further off its last place than this, in cells, is looked for afresh.
 UNMOVED = 0.12
-DUO_HUES = (5, 48), (250, 325)
-MAX_ODD_DUO_CELLS = 20  # a hand, or a few stand-ins
 
 
 @dataclass(frozen=True)
@@ -175,11 +175,13 @@ def _settle(view: View, cells: CellMap, variants: Sequence[Variant]) -> Observat
         slack = np.array(cells.in_picture.shape) - (window.top, window.left) - window.variant.size
         is_framed = min(window.top, window.left, *slack) >= MARGIN
         is_steady = board.off_centre < WELL_CENTRED or refits == MAX_REFITS
-        if is_steady and is_framed:
-            if not window.is_board:
+        if is_steady and is_framed and not window.is_board:
+            # The net knows little of what lies far from a board, so a wide look may mislead it.
+            if max(window.top, window.left, *slack) == MARGIN:
                 break
+        elif is_steady and is_framed:
             observation = _observe(window.variant, view, cells, window.top, window.left)
-            return windows[:1] if _is_part_of_classic(observation, window) else observation
+            return windows[:1] if is_part_of_classic(observation, window) else observation
         if refits < MAX_REFITS:
             view = _recentred(view, board)
             cells = _look_at(view, window.variant)
@@ -202,15 +204,3 @@ def _recentred(view: View, board: CellMap) -> View:
     pixels = view.lattice.to_pixels(nodes + offsets.reshape(-1, 2))
     lattice = Lattice.fit(nodes - nodes[0], pixels, bumps=True)
     return replace(view, lattice=lattice or view.lattice.starting_at(nodes[0]))
-
-
-def _is_part_of_classic(observation: Observation, window: Window) -> bool:
-    """A picture may show just 14 rows of 20, or blur 20 into 14. Only the tiles' colours tell."""
-    if observation.variant is not DUO or observation.view.palette:
-        return False
-    hue, saturation, value = observation.hsv.reshape(-1, 3).T
-    hues = hue[(saturation > MIN_TILE_SATURATION) & (value > 0.3)]
-    of_duo = sum(((low < hues) & (hues < high)).sum() for low, high in DUO_HUES)
-    if window.unseen_sides:
-        return bool(of_duo < 0.85 * len(hues) or observation.chances[..., 0].min() > 0.5)
-    return bool(len(hues) - of_duo > max(MAX_ODD_DUO_CELLS, 0.3 * len(hues)))

@@ -18,7 +18,6 @@ PATCHES = 5
 OPEN_GROUND_CELLS, OPEN_GROUND_BOOST = 20, 400.0
 # Of 255. Under glare this bright, all cells look alike.
 WASHED_OUT = 232
-TILES = slice(1, -2)
 
 
 def with_lookalikes(chances: Floats, cells: CellMap) -> Floats:
@@ -34,7 +33,7 @@ def with_lookalikes(chances: Floats, cells: CellMap) -> Floats:
     support = np.minimum(likeness @ flat[is_sure].round() / FULL_SUPPORT, 1)
     odds = flat.copy()
     odds[unsure] *= MAX_BOOST**support
-    odds[_open_ground(looks, cells), TILES] /= OPEN_GROUND_BOOST
+    odds[_open_ground(looks, cells), nets.TILES] /= OPEN_GROUND_BOOST
     shares: Floats = odds / odds.sum(-1, keepdims=True)
     return shares.reshape(chances.shape)
 

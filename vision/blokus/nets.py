@@ -20,6 +20,7 @@ CELL_PIXELS = 16
 ON_BOARD = 0
 CLASSIC_KINDS = slice(1, 8)  # empty, blue, yellow, red, green, stand-in, hand
 DUO_KINDS = slice(8, 13)  # empty, dark, light, stand-in, hand
+EMPTY, TILES, STAND_IN, HIDDEN = 0, slice(1, -2), -2, -1  # within either
 CENTRE_OFFSET = slice(13, 15)  # from where the cell was sampled to where it is, (x, y) in cells
 CLASSIFIER_CHANNELS = 15
 

@@ -11,16 +11,11 @@ from vision.arrays import Floats, Mask
 from vision.blokus import nets
 from vision.blokus.classify import CellMap, View, cell_colours
 from vision.blokus.lookalikes import with_lookalikes
+from vision.blokus.nets import EMPTY, HIDDEN, STAND_IN
+from vision.blokus.paper import paper_weights
 
-# The last axis of `Observation.chances`: empty, then the variant's colours in order, then these.
-EMPTY, STAND_IN, HIDDEN = 0, -2, -1
 MIN_TILE_SATURATION = 0.35
 WASHED_OUT, WASHED_OUT_OVER_BOARD = 240, 15  # of 255
-# A kind with this many cells is mostly not paper: a stand-in has five at most.
-COMMON_KIND_CELLS = 12
-USUAL_PAPER_LOG_ODDS = -7.0
-# Paper missed on an empty cell breaks its colour's chain, and draws an accusation.
-PAPER_BOOST = 3.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +33,7 @@ class Observation:
             ..., nets.DUO_KINDS if self.variant is DUO else nets.CLASSIC_KINDS
         ]
         odds = np.exp(logits - logits.max(-1, keepdims=True), dtype=np.float64)
-        odds[..., STAND_IN] *= _paper_weights(logits)
+        odds[..., STAND_IN] *= paper_weights(logits, self.colours)
         odds[~self.cells.in_picture, :HIDDEN] = 0
         odds[~self.cells.in_picture, HIDDEN] = 1
         return with_lookalikes(odds / odds.sum(-1, keepdims=True), self.cells)
@@ -78,14 +73,3 @@ class Observation:
         if np.median(self.hsv[tiles, 1]) > MIN_TILE_SATURATION:
             return {"blue": "purple", "yellow": "orange"}
         return {"blue": "black", "yellow": "white"}
-
-
-def _paper_weights(logits: Floats) -> Floats:
-    """If all of a colour's tiles look a little like paper, that is how this set looks here."""
-    kinds = logits[..., :STAND_IN].argmax(-1)
-    paper_log_odds = logits[..., STAND_IN] - logits[..., :STAND_IN].max(-1)
-    weights = np.where(kinds == EMPTY, PAPER_BOOST, 1)
-    for kind in np.flatnonzero(np.bincount(kinds.ravel()) >= COMMON_KIND_CELLS):
-        usual = np.quantile(paper_log_odds[kinds == kind], 0.5 if kind == EMPTY else 0.75)
-        weights[kinds == kind] *= np.exp(min(0, USUAL_PAPER_LOG_ODDS - usual))
-    return weights

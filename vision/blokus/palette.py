@@ -20,9 +20,10 @@ SHOP_COLOURS: Mapping[str, Rgb] = {
     "orange": (1.05, 0.56, 0.12),
 }
 DUO_SHOP_NAMES = {"blue": "purple", "yellow": "orange"}
-# The table runs from black to this much of the board's white, to leave room for glare.
+# The table runs from black to this much of the brightest colour, to leave room for glare.
 HEADROOM = 1.3
 TABLE_STEPS = 40
+WHITES_TRIED = 100
 # A tile is also seen in shade, and thinned by glare.
 SHADES, GLARES = (0.6, 0.8, 1.0, 1.15), (0.0, 0.3)
 
@@ -34,11 +35,26 @@ class Palette:
     colours: Mapping[str, Rgb]
     duo: bool = False
 
+    def white_of(self, cell_colours: Floats) -> Floats:
+        """The BGR of an empty cell: the one by which the others come nearest to this set's
+        colours. The palest cells will not do, as faded tiles can be paler than a grey board."""
+        colours = np.maximum(cell_colours.reshape(-1, 3), 1)
+        whites = colours[:: len(colours) // WHITES_TRIED + 1]
+        known = np.array([(1, 1, 1), *(rgb[::-1] for rgb in self.colours.values())])
+        misfits = np.abs(colours[:, None, None] - whites[:, None] * known).sum(-1)
+        best = misfits.min(-1).mean(0).argmin()
+        white: Floats = np.median(colours[misfits[:, best].argmin(-1) == 0], axis=0)
+        return white
+
     def to_shop_colours(self, bgr: Bgr, white: Floats) -> Bgr:
-        top = white * HEADROOM
+        top = white * self._top
         steps = np.minimum(bgr * ((TABLE_STEPS - 1) / top) + 0.5, TABLE_STEPS - 1).astype(np.intp)
         shift = self._shifts[steps[..., 0], steps[..., 1], steps[..., 2]]
         return np.asarray(np.clip(bgr + shift * white, 0, 255), np.uint8)
+
+    @property
+    def _top(self) -> float:
+        return HEADROOM * max([1, *map(max, self.colours.values())])
 
     @cached_property
     def _shifts(self) -> Floats:
@@ -49,7 +65,7 @@ class Palette:
             seen.append(_appearances(rgb))
             wanted.append(_appearances(SHOP_COLOURS[DUO_SHOP_NAMES[name] if self.duo else name]))
         anchors, shifts = np.vstack(seen), np.vstack(wanted) - np.vstack(seen)
-        axis = np.linspace(0, HEADROOM, TABLE_STEPS, dtype=np.float32)
+        axis = np.linspace(0, self._top, TABLE_STEPS, dtype=np.float32)
         table = np.stack(np.meshgrid(axis, axis, axis, indexing="ij"), axis=-1).reshape(-1, 3)
         smoothing = 0.02 * np.eye(len(anchors))
         weights = np.linalg.solve(_likeness(anchors, anchors) + smoothing, shifts)

@@ -6,7 +6,7 @@ import numpy as np
 from vision.arrays import Bgr, Floats
 from vision.blokus import nets
 from vision.blokus.locate import cell_centres, search_zooms
-from vision.blokus.observation import HIDDEN, STAND_IN
+from vision.blokus.nets import HIDDEN, STAND_IN
 from vision.blokus.reader import Reading
 from vision.lattice import node_grid
 from vision.photo import Photo

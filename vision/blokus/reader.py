@@ -13,7 +13,9 @@ from vision.blokus.advice import Tip, local_faults, picture_faults
 from vision.blokus.combine import combine_views
 from vision.blokus.decode import DOUBT_MARGIN, Decoding, bitboard_of, most_likely_position
 from vision.blokus.find import Setup, board_at, find_board
-from vision.blokus.observation import EMPTY, STAND_IN, Observation
+from vision.blokus.impostors import is_other_game
+from vision.blokus.nets import EMPTY, STAND_IN
+from vision.blokus.observation import Observation
 from vision.photo import Photo
 
 # Past the limits it was trained in, the net is surer than it should be.
@@ -43,6 +45,8 @@ def read_board(
     Raises NoBoardError if a photo shows no whole board, or too little of it can be made out.
     """
     first = find_board(photos[0], setup) if corners is None else board_at(photos[0], corners, setup)
+    if corners is None and is_other_game(first):
+        raise NoBoardError("This looks like another game's board. Show a Blokus or Block Ness one.")
     reading = interpret([first, *(find_board(photo, setup) for photo in photos[1:])])
     too_many = MAX_DOUBTFUL_SHARE * first.variant.size**2
     may_have_slipped = first.cells.off_centre > MAX_OFF_CENTRE and bool(picture_faults(first))
