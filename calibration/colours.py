@@ -17,6 +17,8 @@ from vision.photo import Photo
 
 # Two colours closer than this, as shares of the board's white, cannot be told apart.
 MIN_DIFFERENCE = 0.15
+# Uneven light alone makes one part of the board this much brighter than another.
+MAX_SHADE = 1.15
 EMPTY_BOARD = np.ones(3)
 
 
@@ -107,7 +109,8 @@ def _unlikeness(board: Observation, colour: Colour, bgr: Floats) -> float:
 def _refuse_lookalikes(seen: dict[Colour, Floats]) -> None:
     named = {"the empty board": EMPTY_BOARD} | {colour.value: bgr for colour, bgr in seen.items()}
     for (one, its), (other, theirs) in combinations(named.items(), 2):
-        if np.linalg.norm(its - theirs) < MIN_DIFFERENCE:
+        shade = np.clip(its.sum() / max(theirs.sum(), 0.01), 1 / MAX_SHADE, MAX_SHADE)
+        if np.linalg.norm(its - theirs * shade) < MIN_DIFFERENCE:
             raise BlocksightError(
                 "colours-alike",
                 f"In this photo {other} looks like {one}. Take it again in even light, "

@@ -153,7 +153,7 @@ def _standing(
     """The best scene, with a head start for what was known and for the moves that could follow."""
     known, kit = _arches(memory.spans, names), memory.kit
     tops = np.array(kit.levels_mm) / kit.pitch_mm if kit else None
-    unknown = [span.holes not in memory.places for span in _spans(sketched, names)]
+    unknown = np.array([s.holes not in memory.places for s in _spans(sketched, names)], bool)
     start = _over(known, Arches(sketched.spans[unknown], sketched.colours[unknown]))
     pool, costs, _ = candidates(evidence, start, style, tops)
     places = [pool.holes(number) for number in range(len(pool))]

@@ -14,7 +14,7 @@ from benchmarks.labelled import labelled_photos, mark_answer
 from benchmarks.limits import as_picture
 from blocksight import BlocksightError, NoBoardError, read_photo, read_views
 from engine.blokus import playout, position_after
-from training.blokus.camera import Camera
+from training.blokus.camera import Camera, random_camera
 from training.blokus.other_grids import OTHER_GRIDS
 from training.blokus.scene import Scene, grid_of
 
@@ -63,13 +63,31 @@ def test_each_kind_of_foul_is_called_at_its_cells(seed):
     assert is_called(seed)
 
 
+# No Go board has 20 cells a side, and a bare, pale one would be an empty Blokus board.
 @pytest.mark.parametrize(
-    ("kind", "size"), [(k, s) for k in OTHER_GRIDS for s in set(OTHER_GRIDS[k])]
+    ("kind", "size"), sorted({(k, s) for k in OTHER_GRIDS for s in OTHER_GRIDS[k]} - {("go", 20)})
 )
 def test_other_grids_are_refused(kind, size):
     camera = Camera.looking_at(size, (640, 600), cell_pixels=440 / size, tilt=20, turn=5)
     with pytest.raises(NoBoardError):
         read_photo(Scene(3_000_000 + size).photograph_other(kind, size, camera), game="blokus")
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(("kind", "size"), [("go", 14), ("chess", 10)], ids=["gomoku", "draughts"])
+def test_games_with_a_board_of_our_size_are_refused(kind, size, seed):
+    camera = random_camera(np.random.default_rng([seed, size]), size, cell_pixels=20, max_tilt=45)
+    scene = Scene(4_000_000 + 50 * seed + size, harshness=0.5)
+    with pytest.raises(NoBoardError):
+        read_photo(scene.photograph_other(kind, size, camera))
+
+
+def test_a_small_board_on_gingham_is_read():
+    board = cv2.resize(as_picture(FINISHED).bgr, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    bands = np.arange(1100) // 15 % 2
+    cloth = (235 - (bands[:900, None] + bands)[..., None] * np.array([85, 85, 15])).astype(np.uint8)
+    cloth[300 : 300 + board.shape[0], 400 : 400 + board.shape[1]] = board
+    assert mark_answer(read_photo(cloth), FINISHED.grid).exact
 
 
 @pytest.mark.parametrize("shape", [(1, 1, 3), (3, 5000, 3), (600, 600, 3)])

@@ -124,7 +124,8 @@ class Search:
         is_wrong = self._colours[entries] != colour
         scores = self.pool.scores[entries] + self._colour_costs[entries] * is_wrong
         depths = (self.pool.heights[entries] * 256).astype(np.int32) + 1
-        return (depths << SCORE_BITS) + (scores / SCORE_UNIT + NOTHING + 0.5).astype(np.int32)
+        steps = (scores / SCORE_UNIT + NOTHING + 0.5).astype(np.int32)
+        return np.asarray((depths << SCORE_BITS) + steps)
 
     def layers(self, chosen: list[Choice]) -> tuple[Ints, Ints, Ints]:
         """At each sample: which of `chosen` is in front (or -1), and the first two surfaces."""

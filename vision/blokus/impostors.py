@@ -13,7 +13,7 @@ MAX_ODD_DUO_CELLS = 20  # a hand, or a few stand-ins
 # A set has 89, and a box may hold strays from another.
 MAX_TILES_OF_A_COLOUR = 130
 # Wood has at most this much blue to its red. Inked lines are at most this bright beside it.
-WOOD_BLUE, INK = 0.8, 0.8
+WOOD_BLUE, INK = 0.8, 0.85
 # Stones can pass for a few tiles.
 MAX_STONES = 0.1
 
