@@ -8,14 +8,14 @@ from calibration.profile import BARREL_RANGE, Profile
 from engine.errors import BlocksightError, NoBoardError
 from vision.arrays import Floats
 from vision.blokus import nets
-from vision.blokus.find import Setup, find_board
+from vision.blokus.find import Setup, find_board, fit_of
 from vision.blokus.observation import Observation
 from vision.lattice import fit_homography, project
 from vision.lens import Lens
 from vision.photo import Photo
 
 # A board too bent to be found as it is may be found through one of these.
-FIRST_GUESSES = (0.0, 0.25, 0.45, 0.65)
+FIRST_GUESSES = (0.0, 0.25, 0.45, 0.65, 0.8, 0.9)
 BARREL_STEP = 0.005
 # Of the picture's diagonal. A smaller board says too little about the lens further out.
 MIN_BOARD_SPAN = 0.35
@@ -41,13 +41,16 @@ def learn_lens(photos: Sequence[Photo], profile: Profile) -> Lens:
 
 
 def _find_through_any_lens(photo: Photo, profile: Profile) -> Observation:
-    refusals = []
+    """The best fit: through a lens that is far out, a lattice can be found with a row skipped."""
+    boards, refusals = [], []
     for barrel in FIRST_GUESSES:
         try:
-            return find_board(photo, Setup(lens=Lens(barrel), palettes=profile.palettes))
+            boards.append(find_board(photo, Setup(lens=Lens(barrel), palettes=profile.palettes)))
         except NoBoardError as refusal:
             refusals.append(refusal)
-    raise refusals[0]
+    if not boards:
+        raise refusals[0]
+    return max(boards, key=fit_of)
 
 
 def _span(board: Observation) -> float:

@@ -19,6 +19,7 @@ from vision.blockness.search import MOVES_TRIED, PAIRS_TRIED, SEGMENTS_PER_COLOU
 from vision.blockness.view import as_holes
 
 # How much worse, in the search's units, the next best scene must be for this one to be sure.
+# Each view adds as much again, as each adds its own errors to the scores.
 SURE_MARGIN = 40.0
 MIN_VISIBLE = 0.12
 PLAIN_VIEW = 0.7
@@ -82,14 +83,15 @@ def _rivals(model: Model) -> tuple[dict[Choice, DoubtKind], list[Gap]]:
     search, scene = model.search, model.scene
     outlook, spans = search.outlook(scene), search.pool.spans
     counts = Counter(colour for _, colour in scene)
+    margin = SURE_MARGIN * len(search.evidence.samples)
     moves = chain(
         search.single_moves(outlook, MOVES_TRIED), search.double_moves(outlook, PAIRS_TRIED)
     )
     for move in moves:
-        search.beats(search.changed(scene, *move), search.worth(scene) - SURE_MARGIN)
+        search.beats(search.changed(scene, *move), search.worth(scene) - margin)
     doubts: dict[Choice, DoubtKind] = {}
     gaps = []
-    for rival in sorted(search.runners_up(scene, SURE_MARGIN), key=search.worth, reverse=True):
+    for rival in sorted(search.runners_up(scene, margin), key=search.worth, reverse=True):
         its_counts = Counter(colour for _, colour in rival)
         standing = {(search.feet[span], colour) for span, colour in rival}
         for span, colour in scene - rival:

@@ -23,11 +23,14 @@ def open_pairs(views: Sequence[Samples]) -> Spans:
     holes = np.concatenate([as_points(each.view.holes) for each in views]).astype(int)
     low, high = holes.min(axis=0) - LAKE_REACH, holes.max(axis=0) + LAKE_REACH + 1
     places = np.mgrid[low[0] : high[0], low[1] : high[1]].reshape(2, -1).T
-    for samples in views:
-        points = np.insert(places * 1.0, 2, 0, axis=1)
-        is_bare = samples.view.sample(Part.BACKGROUND, points) > 0.93
-        is_bare |= samples.view.mark(Mark.HOLE, points) > 0.7
-        places = places[~is_bare | (samples.view.mark(Mark.FOOT, points) > 0.07)]
+    points = np.insert(places * 1.0, 2, 0, axis=1)
+    is_bare, is_marked = np.zeros((2, len(places)), bool)
+    for view in (samples.view for samples in views):
+        foot = view.mark(Mark.FOOT, points)
+        is_clear = view.sample(Part.BACKGROUND, points) > 0.93
+        is_bare |= (is_clear | (view.mark(Mark.HOLE, points) > 0.7)) & (foot < 0.07)
+        is_marked |= foot > 0.3
+    places = places[is_marked | ~is_bare]
     apart = places[None] - places[:, None]
     in_line = (apart.min(axis=2) == 0) & (apart.max(axis=2) > 0) & (apart.max(axis=2) <= MAX_LENGTH)
     return Spans(places[np.argwhere(in_line)], np.zeros(in_line.sum()))
@@ -123,5 +126,6 @@ def possible(
     """The spans at the heights `tops` that could be there, seen or hidden."""
     spans = pairs.at_heights(tops)
     support, contradiction = weigh(spans, style, views)
-    found = np.flatnonzero(contradiction < MAX_CONTRADICTION)
+    # Every view is another chance to be refuted by mistake.
+    found = np.flatnonzero(contradiction < MAX_CONTRADICTION * len(views) ** 0.4)
     return spans[found[np.argsort((2 * contradiction - support)[found])[:most]]]

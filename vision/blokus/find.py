@@ -67,11 +67,11 @@ def find_board(photo: Photo, setup: Setup) -> Observation:
             near_misses += found
             continue
         boards.append(found)
-        if _fit(found) > GOOD_FIT or len(boards) == MAX_RIVALS:
+        if fit_of(found) > GOOD_FIT or len(boards) == MAX_RIVALS:
             break
     if not boards:
         raise NoBoardError(why_no_board(photo, near_misses))
-    best = max(boards, key=_fit)
+    best = max(boards, key=fit_of)
     if best.variant not in setup.variants:
         size = best.variant.size
         raise NoBoardError(
@@ -109,7 +109,7 @@ def board_at(photo: Photo, corners: Sequence[Sequence[float]], setup: Setup) -> 
             view = _recentred(view, board)
             cells = _look_at(view, variant)
         candidates.append(_observe(variant, view, cells, MARGIN, MARGIN))
-    return max(candidates, key=_fit)
+    return max(candidates, key=fit_of)
 
 
 def _in_own_palette(found: Observation, setup: Setup) -> Observation:
@@ -134,7 +134,7 @@ def _checked_corners(corners: Sequence[Sequence[float]], photo: Photo) -> Floats
     )
 
 
-def _fit(observation: Observation) -> float:
+def fit_of(observation: Observation) -> float:
     """A lattice of the wrong size cuts through cells, and the net does not take it for a board."""
     cells = observation.cells
     return float((cells.on_board * observation.chances.max(-1)).mean()) - cells.off_centre
