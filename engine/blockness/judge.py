@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from engine.blockness.audit import audit
+from engine.blockness.fouls import Rule
 from engine.blockness.position import Piece
 from engine.blockness.records import first_illegal_move
 from engine.blockness.rules import can_move, pieces_left
@@ -111,6 +112,8 @@ def _violations(table: Table) -> Iterator[Violation]:
 
 
 def _hangs_on(violation: Violation, doubt: Doubt) -> bool:
+    if violation.rule is Rule.NOT_IN_SET:
+        return True  # one level out is enough, and a picture with any doubt is not that exact
     return doubt.colour in (None, violation.colour) or bool({*doubt.holes} & {*violation.cells})
 
 

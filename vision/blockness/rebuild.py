@@ -22,8 +22,8 @@ SKETCH_POOL = 250
 STYLE_POOL = 50
 FULL_POOL = 1200
 UNSEEN_LEVEL_COST = 14.0
-LONG_ARCH_COST = 25.0  # for each pitch past the lengths that the set is seen to have
-USUAL_LONGEST = 4
+ODD_LENGTH_COST = 25.0  # for each pitch outside the lengths that the set is seen to have
+USUAL_LENGTHS = 2, 4
 REGROWINGS = 2
 
 
@@ -91,9 +91,10 @@ def _promise(evidence: Evidence, pairs: Spans, style: Style) -> float:
     return search.worth(search.best(rounds=1))
 
 
-def _usual_longest(spans: Spans) -> int:
-    """Two arches in line are easily taken for one, so the very longest are not trusted."""
-    return max(USUAL_LONGEST, int(np.quantile(spans.lengths, 0.8, method="lower")))
+def _usual_lengths(spans: Spans) -> tuple[int, int]:
+    """Arches in line are easily joined or split, so the extremes are not trusted."""
+    short, long = np.quantile(spans.lengths, (0.1, 0.8), method="nearest")
+    return min(USUAL_LENGTHS[0], int(short)), max(USUAL_LENGTHS[1], int(long))
 
 
 def rebuild(
@@ -130,7 +131,7 @@ def candidates(
     _, firsts, numbers = np.unique(rows, axis=0, return_index=True, return_inverse=True)
     pool = found[firsts]
     costs = UNSEEN_LEVEL_COST * np.isin(pool.tops, spare)
-    costs += LONG_ARCH_COST * (pool.lengths - _usual_longest(start.spans)).clip(0)
+    costs += ODD_LENGTH_COST * abs(pool.lengths - pool.lengths.clip(*_usual_lengths(start.spans)))
     return pool, costs, [(int(numbers[n]), colour) for n, colour in start.choices()]
 
 
