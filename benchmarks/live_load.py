@@ -3,7 +3,6 @@
 720p JPEG frames go to a real server on loopback, as the live page sends them.
 """
 
-import argparse
 import tempfile
 import time
 from collections.abc import Iterable
@@ -15,7 +14,7 @@ from statistics import median
 import cv2
 import psutil
 
-from benchmarks.serving import Served, serving
+from benchmarks.serving import Served, chosen_parts, serving
 from training.blokus.video import FRAME_RATE, rendered_film
 
 SEED = 2_100_000
@@ -87,12 +86,7 @@ PARTS = {"idle": measure_idle, "tables": measure_tables, "hour": measure_hour}
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of: {', '.join(PARTS)}")
-    names = parser.parse_args().parts or list(PARTS)
-    if not set(names) <= set(PARTS):
-        parser.error(f"the parts are: {', '.join(PARTS)}")
-    for name in names:
+    for name in chosen_parts(PARTS, __doc__):
         with tempfile.TemporaryDirectory() as folder, serving(Path(folder)) as server:
             PARTS[name](server)
 

@@ -3,7 +3,6 @@
 python -m benchmarks.server [upload] [crowd] [huge] [history]
 """
 
-import argparse
 import io
 import json
 import statistics
@@ -22,7 +21,7 @@ import psutil
 from PIL import Image
 from playwright.sync_api import Page, sync_playwright
 
-from benchmarks.serving import PHONE, Served, launch_chromium, serving
+from benchmarks.serving import PHONE, Served, chosen_parts, launch_chromium, serving
 from blocksight.store import GameDocument, Store
 from blocksight.store.pictures import picture_of
 from vision.photo import MAX_PIXELS
@@ -197,12 +196,7 @@ PARTS = {
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of: {', '.join(PARTS)}")
-    names = parser.parse_args().parts or list(PARTS)
-    if not set(names) <= set(PARTS):
-        parser.error(f"the parts are: {', '.join(PARTS)}")
-    for name in names:
+    for name in chosen_parts(PARTS, __doc__):
         with tempfile.TemporaryDirectory() as folder:
             PARTS[name](Path(folder))
 

@@ -1,5 +1,6 @@
 """A real `blocksight serve` and a real browser, for benchmarks, screenshots and tests."""
 
+import argparse
 import http.client
 import json
 import os
@@ -8,7 +9,7 @@ import secrets
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -95,6 +96,16 @@ def serving(
             yield served
         finally:
             process.terminate()
+
+
+def chosen_parts(parts: Collection[str], description: str | None) -> list[str]:
+    """Those named on the command line, or all."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of: {', '.join(parts)}")
+    names: list[str] = parser.parse_args().parts or list(parts)
+    if not set(names) <= set(parts):
+        parser.error(f"the parts are: {', '.join(parts)}")
+    return names
 
 
 def find_chromium() -> str | None:

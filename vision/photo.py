@@ -26,6 +26,8 @@ MAX_FILE_BYTES = 60 * 1024 * 1024
 MAX_PIXELS = 210_000_000
 # A board that fills half of this still has 25 pixels a cell.
 WORKING_LONG_SIDE = 1000
+# A JPEG is halved until it is under twice the size asked for, which is at most 1600.
+MAX_REDUCED_PIXELS = 3200**2
 
 FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "BMP", "GIF", "TIFF")
 FORMAT_ADVICE = "Use a JPEG, PNG, WebP, HEIC or AVIF photo."
@@ -112,8 +114,14 @@ def decode_cost_bytes(data: bytes) -> int:
         if not _is_jpeg(image):
             return len(data) + pixels * (8 if image.format == "PNG" else 16)
         # Only a baseline JPEG can be reduced as it streams; a progressive one is held whole.
-        held_whole = pixels * 2 * len(image.getbands()) if image.info.get("progressive") else 0
-        return len(data) + held_whole + 8 * min(pixels, (4 * WORKING_LONG_SIDE) ** 2)
+        held_whole = int(pixels * 2 * _samples(image)) if image.info.get("progressive") else 0
+        return len(data) + held_whole + 8 * min(pixels, MAX_REDUCED_PIXELS)
+
+
+def _samples(jpeg: Any) -> float:
+    """For each pixel. Colour is usually kept at half the resolution."""
+    by_channel: list[int] = [across * down for _, across, down, _ in jpeg.layer]
+    return sum(by_channel) / max(1, *by_channel)
 
 
 def _read(path: str | os.PathLike[str]) -> bytes:

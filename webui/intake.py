@@ -6,6 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import IO, TypeVar
 
+from PIL import Image
+
 from engine.errors import BlocksightError
 from vision.photo import decode_cost_bytes
 
@@ -15,7 +17,9 @@ QUEUE_LENGTH = 64
 READERS = 2
 # What decoding may take at one time. The rest of the 1 GB is the program, its models, and the
 # files that the readers hold.
-DECODE_BUDGET_BYTES = 700_000_000
+DECODE_BUDGET_BYTES = 710_000_000
+# The C allocator keeps smaller blocks for the thread that freed them, and returns larger ones.
+PILLOW_BLOCK_BYTES = 64 << 20
 
 Result = TypeVar("Result")
 
@@ -24,6 +28,7 @@ class Intake:
     def __init__(
         self, queue_length: int = QUEUE_LENGTH, budget_bytes: int = DECODE_BUDGET_BYTES
     ) -> None:
+        Image.core.set_block_size(PILLOW_BLOCK_BYTES)
         self._queue_length = queue_length
         self._places = threading.BoundedSemaphore(queue_length)
         # The same few threads do all decoding, since the allocator keeps memory per thread.

@@ -122,6 +122,14 @@ def test_the_limits_are_checked_before_decoding(tmp_path):
     assert decode_cost_bytes(png_claiming(16320, 12240)) > 16320 * 12240 * 4
 
 
+def test_a_progressive_jpeg_costs_what_its_channels_hold():
+    def cost(**options):
+        return decode_cost_bytes(encoded(Image.new("RGB", (1000, 1000)), "JPEG", **options))
+
+    assert cost(progressive=True) - cost() == pytest.approx(3e6, rel=0.02)
+    assert cost(progressive=True, subsampling=0) - cost() == pytest.approx(6e6, rel=0.02)
+
+
 def test_damage_anywhere_in_a_file_never_crashes():
     rng, outcomes = np.random.default_rng(0), set()
     for file_format in ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "TIFF", "GIF"):
