@@ -1,13 +1,19 @@
 """The live referee in a real browser."""
 
 from contextlib import closing
+from random import Random
 
+import cv2
 from playwright.sync_api import expect
 
 from benchmarks.serving import DESKTOP, launch_chromium
+from engine.blockness import default_kit, position_after
 from tests.referee.stills import SIDE_BY_SIDE, still
 from tests.referee.tabletop import OPENING, THIRD_ROUND
 from tests.web.browsing import as_file, button, fits_the_width, press_cell
+from training.blockness.games import Game
+from training.blockness.render import render
+from training.blockness_kits import random_game
 
 CAMERA_RATE = 30
 COUNT_TONES = """
@@ -18,8 +24,12 @@ COUNT_TONES = """
 
 
 def photograph(page, *pieces):
+    send(page, still(*pieces))
+
+
+def send(page, photo):
     with page.expect_response(lambda response: "/photos?" in response.url):
-        page.locator("input[name=photo]").set_input_files(as_file(still(*pieces)))
+        page.locator("input[name=photo]").set_input_files(as_file(photo))
 
 
 def after_two_rounds(open_page, server, device):
@@ -104,3 +114,24 @@ def test_placements_hint_and_replay(open_page, server, device):
     expect(dialog).to_contain_text("Move 2. Yellow plays I3")
     expect(dialog.get_by_role("heading", name="Open corners")).to_be_visible()
     assert fits_the_width(page)
+
+
+def test_a_lake_is_followed_with_placements_and_a_replay(open_page, server):
+    kit = default_kit()
+    moves = random_game(Random(1), kit, players=2)[1][:4]
+    page = open_page(f"{server.url}/live")
+    button(page, "A photo after each move").click()
+    page.wait_for_url("**/live/*")
+    for count in range(len(moves) + 1):
+        lake = render(Game(122, kit, position_after(moves[:count])).scene(38, 40)).bgr
+        send(page, cv2.imencode(".jpg", lake)[1].tobytes())
+    expect(page.locator("#log li")).to_have_count(4)
+    expect(page.locator("h1")).to_have_text(f"{moves[0].colour.capitalize()} to move")
+    dialog = page.get_by_role("dialog")
+    for name, shown in (("Can I still move?", ".ghost"), ("Hint", ".ghost"), ("Replay", ".chart")):
+        button(page, name).click()
+        expect(dialog.locator(shown).first).to_be_attached()
+        button(dialog, "Close").click()
+    button(page, "Correct the board").click()
+    button(dialog, "Done").click()
+    expect(page.locator("#alerts")).to_be_empty()

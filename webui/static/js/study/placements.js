@@ -38,6 +38,7 @@ export async function openHint(game, view, palette, colour) {
   const { hint } = await ask(game, "hint", colour);
   openDialog(`A hint for ${palette.name(colour)}`,
     hint && boardPicture(view, game.position, palette, `${hint.piece} at ${hint.move}`, { placement: hint }),
+    hint && !hint.corners_gained && html("h3", {}, `The segment of ${hint.piece}`),
     html("p", {}, hint ? hint.message : `${palette.title(colour)} cannot move.`),
     hint?.corners_gained && html("p", { class: "quiet small" }, "+ is a corner gained, and × an opponent's corner blocked."));
 }
