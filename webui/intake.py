@@ -28,7 +28,7 @@ class Intake:
     def __init__(
         self, queue_length: int = QUEUE_LENGTH, budget_bytes: int = DECODE_BUDGET_BYTES
     ) -> None:
-        Image.core.set_block_size(PILLOW_BLOCK_BYTES)
+        Image.core.set_block_size(PILLOW_BLOCK_BYTES)  # type: ignore[attr-defined]
         self._queue_length = queue_length
         self._places = threading.BoundedSemaphore(queue_length)
         # The same few threads do all decoding, since the allocator keeps memory per thread.
