@@ -9,7 +9,7 @@ import secrets
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -37,6 +37,7 @@ _QUIET_BROWSER = (
     f"--host-resolver-rules=MAP {LAN_NAME} {LOOPBACK}, MAP * ~NOTFOUND, EXCLUDE {LOOPBACK}",
 )
 _PATIENCE_SECONDS = 300
+_STOP_SECONDS = 30
 
 
 @dataclass(frozen=True)
@@ -70,17 +71,14 @@ class Served:
 
 
 @contextmanager
-def serving(
-    data_dir: Path, *flags: str, port: int = 0, before_start: Callable[[], None] | None = None
-) -> Iterator[Served]:
-    """Run the command as a user does. `before_start` runs in the new process, to set limits."""
+def serving(data_dir: Path, *flags: str, port: int = 0) -> Iterator[Served]:
+    """Run the command as a user does."""
     command = [sys.executable, "-m", "blocksight", "serve", "--data", str(data_dir)]
     with subprocess.Popen(
         [*command, "--port", str(port), *flags],
         stdout=subprocess.PIPE,
         encoding="utf-8",
         errors="replace",
-        preexec_fn=before_start,
     ) as process:
         try:
             welcome = ""
@@ -96,6 +94,10 @@ def serving(
             yield served
         finally:
             process.terminate()
+            try:
+                process.wait(_STOP_SECONDS)
+            except subprocess.TimeoutExpired:
+                process.kill()
 
 
 def chosen_parts(parts: Collection[str], description: str | None) -> list[str]:

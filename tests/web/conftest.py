@@ -54,11 +54,11 @@ def tls(tmp_path_factory):
 def server(app, tls):
     """The app on a real socket, on loopback only, in this process."""
     listener = WebServer(app, LOOPBACK, 0, tls)
-    thread = threading.Thread(target=listener.serve)
+    thread = threading.Thread(target=listener.serve, daemon=True)
     thread.start()
     yield Served(None, listener.port, "")
     listener.stop()
-    thread.join()
+    thread.join(PATIENCE_MS / 1000)
 
 
 @pytest.fixture(scope="package")

@@ -5,6 +5,7 @@ import os
 import re
 import socket
 import ssl
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
@@ -90,15 +91,15 @@ def test_a_refused_upload_leaves_the_connection_usable(server):
         assert link.getresponse().status == 200
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs a limit on file size")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs to limit another process's file size")
 def test_with_no_room_left_saves_are_refused_and_confirmed_games_stay(tmp_path, sample):
     import resource
 
     room = 4 * len(sample.data) + 1_000_000
     confirmed = []
-    with serving(
-        tmp_path, before_start=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
-    ) as server:
+    with serving(tmp_path) as server:
+        # From outside: running code between fork and exec can deadlock a process with threads.
+        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (room, room))
         while (reply := server.upload("/games", sample.data))[0] == 201 and len(confirmed) < 50:
             confirmed.append(reply[1])
         assert (reply[0], reply[1]["error"]["code"]) == (507, "disk-full")
