@@ -78,7 +78,7 @@ class Log:
     @cached_property
     def level_tops(self) -> list[float]:
         if self.kit:
-            return [height / self.kit.pitch_mm for height in self.kit.levels_mm]
+            return self.kit.tops_in_pitches
         return level_tops([self.tops[segment] for segment in self.named])
 
     @cached_property

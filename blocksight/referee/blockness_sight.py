@@ -152,7 +152,7 @@ def _standing(
 ) -> list[Span]:
     """The best scene, with a head start for what was known and for the moves that could follow."""
     known, kit = _arches(memory.spans, names), memory.kit
-    tops = np.array(kit.levels_mm) / kit.pitch_mm if kit else None
+    tops = np.array(kit.tops_in_pitches) if kit else None
     unknown = np.array([s.holes not in memory.places for s in _spans(sketched, names)], bool)
     start = _over(known, Arches(sketched.spans[unknown], sketched.colours[unknown]))
     pool, costs, _ = candidates(evidence, start, style, tops)

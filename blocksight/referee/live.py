@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 from blocksight.answer import Point
@@ -86,7 +86,7 @@ class LiveTable:
         glance = load_photo(data, GLANCE_LONG_SIDE).bgr
         with self._changing():
             self._camera, self._frame_at = camera, time.monotonic()
-            events = self.referee.see_frame(glance, self._frame_at, cache(lambda: load_photo(data)))
+            events = self.referee.see_frame(glance, self._frame_at, lambda: load_photo(data))
             self._keep_picture(data, events)
             self._frame_at = time.monotonic()
         return events

@@ -64,6 +64,10 @@ class Kit:
         """The holes in play for that many players."""
         return self._zones[min(max(players, min(PLAYER_COUNTS)), max(PLAYER_COUNTS))]
 
+    @property
+    def tops_in_pitches(self) -> list[float]:
+        return [height / self.pitch_mm for height in self.levels_mm]
+
     def top_in_pitches(self, level: int) -> float:
         return self.levels_mm[level - 1] / self.pitch_mm
 

@@ -39,7 +39,7 @@ def read_lake(
     if not 1 <= len(photos) <= MAX_VIEWS:
         raise BlocksightError("bad-option", f"Give from 1 to {MAX_VIEWS} photos of the lake.")
     whole = _combined([sketch(view_lake(photo)) for photo in photos])
-    kit_tops = np.array(kit.levels_mm) / kit.pitch_mm if kit else None
+    kit_tops = np.array(kit.tops_in_pitches) if kit else None
     model = rebuild(whole.evidence, whole.arches, whole.style, kit_tops, in_play)
     return _report(model, whole.paints, settle_levels(model, kit_tops), kit)
 

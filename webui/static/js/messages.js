@@ -5,6 +5,8 @@ import { byId, html, show } from "./dom.js";
 const TOAST_MS = 3000;
 const READING_MS_PER_LETTER = 45;
 
+export const counted = (count, thing) => `${count} ${thing}${count === 1 ? "" : "s"}`;
+
 export function toast(message) {
   const element = html("p", { class: "toast" }, message);
   byId("toasts").replaceChildren(element);

@@ -2,11 +2,10 @@
 
 import { api } from "../api.js";
 import { button, html, icon, openDialog, show, showChanged } from "../dom.js";
-import { notice } from "../messages.js";
+import { counted, notice } from "../messages.js";
 import { boardPicture } from "./board.js";
 
 const ask = (game, what, colour) => api("GET", `/games/${game.id}/${what}?colour=${encodeURIComponent(colour)}`);
-const counted = (count, thing) => `${count} ${thing}${count === 1 ? "" : "s"}`;
 
 export async function openPlacements(game, view, palette, colour) {
   const { moves } = await ask(game, "moves", colour);

@@ -1,7 +1,7 @@
 // Block Ness on the game page.
 
 import { button, html, showChanged, svg } from "../../dom.js";
-import { notice } from "../../messages.js";
+import { counted, notice } from "../../messages.js";
 import { drawFouls, drawGhost, drawLake, drawMonsters, drawPiece, drawRing, frameOf } from "./drawing.js";
 import { FIRST_TURN_DEGREES, LakeEditor } from "./editor.js";
 import { settle } from "./edits.js";
@@ -33,7 +33,7 @@ export function createView(rules) {
     ownQuestions: ["second-view"],
 
     describe: ({ segments, head_height: head }) =>
-      `${segments} segment${segments === 1 ? "" : "s"}, head ${head ? `at height ${head}` : "not placed"}`,
+      `${counted(segments, "segment")}, head ${head ? `at height ${head}` : "not placed"}`,
 
     piecesLeft: (colour, facts, palette) => (facts.pieces_left ?? []).map((piece) => drawPiece(piece, palette.look(colour))),
 

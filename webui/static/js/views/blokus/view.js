@@ -2,13 +2,12 @@
 
 import { svg } from "../../dom.js";
 import { drawBoard, drawCoordinates, drawCursor, drawFouls, drawPiece, drawPlacement } from "../../grid-drawing.js";
+import { counted } from "../../messages.js";
 import { FLAT } from "../../perspective.js";
 import { showDoubts } from "./doubts.js";
 import { BoardEditor } from "./editor.js";
 
 const DUO_SETS = [{ blue: "purple", yellow: "orange" }, { blue: "black", yellow: "white" }];
-
-const counted = (count, thing) => `${count} ${thing}${count === 1 ? "" : "s"}`;
 
 export function createView(rules) {
   return {
