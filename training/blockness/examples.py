@@ -20,7 +20,8 @@ from vision.blockness.plan import Mark, Part, Plan
 
 HEIGHT_STEPS_PER_PITCH = 32  # heights are stored as bytes
 NOT_A_LAKE_SHARE = 0.07
-PLAYED_SHARE = 0.5  # real games crowd the middle; the other scenes are looser and wilder
+PLAYED_SHARE = 0.6  # real games crowd the middle; the other scenes are looser and wilder
+END_ON_SHARE = 0.25  # from straight in front, arches in one line are hardest to tell apart
 HOLE_SPREAD = 1.1  # of a mark, in output pixels
 END_SPREAD = 1.6
 
@@ -39,7 +40,10 @@ def make_examples(seed: int) -> tuple[Example, Example | None]:
     cv2.setNumThreads(1)
     rng = np.random.default_rng([seed, 3])
     layout = _played_layout(Random(seed)) if rng.random() < PLAYED_SHARE else None
-    scene = random_scene(seed, layout, long_side=int(rng.choice([720, 960, 1120])))
+    long_side, heading = int(rng.choice([720, 960, 1120])), rng.uniform(0, 360)
+    if rng.random() < END_ON_SHARE:
+        heading = 90 * rng.integers(4) + rng.normal(0, 8)
+    scene = random_scene(seed, layout, heading_degrees=heading, long_side=long_side)
     if rng.random() < NOT_A_LAKE_SHARE:
         scene = random_scene(seed, Layout(scene.layout.zones, (), (), 0.5))
         return _hole_example(scene, render(scene, is_lake=False), np.zeros((0, 3)), rng), None

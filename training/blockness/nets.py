@@ -62,7 +62,7 @@ def hole_net() -> UNet:
 
 
 def arch_net() -> UNet:
-    net = UNet(9, plan.OUTPUTS, widths=(24, 40, 64, 80), depths=(0, 1, 2, 2))
+    net = UNet(9, plan.OUTPUTS, widths=(24, 40, 64, 80), depths=(1, 2, 2, 2))
     with torch.no_grad():
         net.out.weight *= 0.2
         net.out.bias[plan.MARKS] = -4
@@ -81,7 +81,7 @@ def arch_losses(outputs: Tensor, labels: Tensor) -> dict[str, Tensor]:
     area = plastic.sum() + 1
     # Heads and tails are few, and the tie-break hangs on them.
     part_weights = torch.tensor([1, 1, 1, 1, 1, 2, 2])[:, None, None]
-    mark_weights = torch.tensor([3, 4, 4, 12, 12])[:, None, None]
+    mark_weights = torch.tensor([3, 10, 10, 14, 14])[:, None, None]
     parts = -(outputs[:, plan.PARTS].log_softmax(1) * truth[:, plan.PARTS] * part_weights).sum(1)
     marks = functional.binary_cross_entropy_with_logits(
         outputs[:, plan.MARKS], truth[:, plan.MARKS], weight=mark_weights

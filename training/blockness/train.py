@@ -20,6 +20,7 @@ import torch
 
 from training.blockness import nets
 from training.blockness.examples import Example, make_examples
+from training.blockness.warm_start import load_shipped
 from training.muon import Muon
 from training.precision import in_half_precision
 from vision.arrays import Floats
@@ -27,6 +28,8 @@ from vision.blockness import plan
 
 SCENES_PER_SHARD = 100
 CHECKPOINT_STEPS = 500
+# This share of the arch net's crops is the most tangled of a few: that is where it errs.
+TANGLE_SHARE, PLACES_TRIED = 0.7, 3
 MODELS = Path(plan.__file__).parent
 
 
@@ -53,14 +56,20 @@ def main() -> None:
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--cache", type=Path, default=Path(".cache/blockness"))
     parser.add_argument("--out", type=Path, default=MODELS)
+    parser.add_argument(
+        "--go-on-from", type=Path, metavar="ARCHES.onnx", help="train only that net"
+    )
     args = parser.parse_args()
     args.cache.mkdir(parents=True, exist_ok=True)
     pairs = load_examples(args.seed, args.scenes, args.cache, args.threads)
     torch.set_num_threads(args.threads)
     cv2.setNumThreads(1)
-    for index, (recipe, steps) in enumerate(((HOLES, args.hole_steps), (ARCHES, args.arch_steps))):
-        examples = [example for pair in pairs if (example := pair[index])]
-        train(recipe, examples, steps, args.seed, args.cache, args.out)
+    if not args.go_on_from:
+        train(
+            HOLES, [holes for holes, _ in pairs], args.hole_steps, args.seed, args.cache, args.out
+        )
+    plans = [arches for _, arches in pairs if arches]
+    train(ARCHES, plans, args.arch_steps, args.seed, args.cache, args.out, args.go_on_from)
 
 
 def load_examples(
@@ -84,7 +93,13 @@ def load_examples(
 
 
 def train(
-    recipe: Recipe, examples: list[Example], steps: int, seed: int, cache: Path, out: Path
+    recipe: Recipe,
+    examples: list[Example],
+    steps: int,
+    seed: int,
+    cache: Path,
+    out: Path,
+    start: Path | None = None,
 ) -> None:
     torch.manual_seed(seed)
     net = recipe.build().to(memory_format=torch.channels_last)
@@ -94,6 +109,9 @@ def train(
         done, *states = torch.load(checkpoint)
         for owner, state in zip([net, *optimisers], states, strict=True):
             owner.load_state_dict(state)
+    elif start:
+        batches = [_batch(recipe, examples, np.random.default_rng([seed, 0, n])) for n in range(8)]
+        load_shipped(net, start, torch.cat([inputs for inputs, _ in batches]))
     recent: dict[str, float] = {}
     for step in range(done + 1, steps + 1):
         inputs, labels = _batch(recipe, examples, np.random.default_rng([seed, step]))
@@ -134,10 +152,14 @@ def _crop(recipe: Recipe, example: Example, rng: np.random.Generator) -> tuple[F
     side = recipe.crop
     spare = (np.array(example.bgr.shape[:2]) - side).clip(0)
     # Mostly from the middle, where the lake is; by whole pitches, to keep the holes' phase.
-    top, left = (
-        np.rint(rng.beta(2, 2, 2) * spare / plan.PIXELS_PER_PITCH).astype(int)
-        * plan.PIXELS_PER_PITCH
-    )
+    pitches = np.rint(rng.beta(2, 2, (PLACES_TRIED, 2)) * spare / plan.PIXELS_PER_PITCH)
+    places = pitches.astype(int) * plan.PIXELS_PER_PITCH
+    top, left = places[0]
+    if recipe is ARCHES and rng.random() < TANGLE_SHARE:
+        rims = example.labels[..., plan.RIM]
+        top, left = max(
+            places, key=lambda at: rims[at[0] // 2 :, at[1] // 2 :][: side // 2, : side // 2].sum()
+        )
     bgr = np.zeros((side, side, 3), np.float32)
     labels = np.zeros((side // 2, side // 2, example.labels.shape[2]), np.float32)
     labels[..., 0] = 255 * (recipe is ARCHES)

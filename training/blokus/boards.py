@@ -52,6 +52,15 @@ def draw_board(rng: Generator, plane: Plane, table: Floats, colour: Floats, rim:
     return shaded(canvas, gain * sheen)
 
 
+def with_sheen(rng: Generator, plane: Plane, canvas: Floats, glint: tuple[float, float]) -> Floats:
+    """A matt board spreads a lamp's reflection widely round the cell `glint`."""
+    x, y = plane.to_canvas(np.array(glint))
+    rows, columns = np.ogrid[: canvas.shape[0], : canvas.shape[1]]
+    apart = np.hypot(columns - x, rows - y) / plane.unit / rng.uniform(4, 14)
+    gain = 1 + rng.uniform(0, 0.4) * np.exp(-(apart**2)) * plane.square(0.3)
+    return shaded(canvas, (gain * rng.uniform(0.8, 1)).astype(np.float32))
+
+
 def _floor_gain(rng: Generator, plane: Plane) -> Floats:
     unit, size = plane.unit, plane.board_size
     strength, width = log_uniform(rng, 0.035, 0.75), rng.uniform(0.025, 0.085)

@@ -55,22 +55,28 @@ def locator_crops(rng: Generator, example: Example, count: int) -> list[tuple[Fl
 
 
 def cell_crops(rng: Generator, example: Example, count: int) -> list[CellCrop]:
-    bgr, side, crops = example.bgr(), CLASSIFIER_CROP_CELLS, []
-    white = _board_white(example)
-    for _ in range(count):
-        # The reader's lattice is never perfect, and hand-placed corners are further out still.
-        slip = 0.16 if rng.random() < 0.25 else 0.05
-        warp = np.eye(2) + rng.normal(0, slip / 9, (2, 2))
-        turn = np.diag(rng.choice([-1, 1], 2))[rng.permutation(2)]
-        middle = rng.integers(2, example.size - 1, 2)
-        around = _places(side + 2) - side / 2 - 1
-        error = (around @ (warp - np.eye(2)) + rng.normal(0, slip, 2)).clip(-0.38, 0.38)
-        picture = _recoloured(rng, _rectified(example, bgr, (around + error) @ turn + middle))
-        labels = _labels_at(example, around[1:-1, 1:-1] @ turn + middle)
-        offsets = -error[1:-1, 1:-1].transpose(2, 0, 1).astype(np.float32)
-        seen = net_input(with_mishaps(rng, picture, CELL_PIXELS, white), white * _white_error(rng))
-        crops.append(CellCrop(seen, labels, offsets, example.size))
-    return crops
+    bgr = example.bgr()
+    return [_cell_crop(rng, example, bgr, CLASSIFIER_CROP_CELLS) for _ in range(count)]
+
+
+def board_crop(rng: Generator, example: Example) -> CellCrop:
+    """The whole board, with one cell of margin."""
+    return _cell_crop(rng, example, example.bgr(), example.size + 2)
+
+
+def _cell_crop(rng: Generator, example: Example, bgr: Bgr, side: int) -> CellCrop:
+    # The reader's lattice is never perfect, and hand-placed corners are further out still.
+    slip = 0.16 if rng.random() < 0.25 else 0.05
+    warp = np.eye(2) + rng.normal(0, slip / (side - 1), (2, 2))
+    turn = np.diag(rng.choice([-1, 1], 2))[rng.permutation(2)]
+    middle = example.size // 2 if side > example.size else rng.integers(2, example.size - 1, 2)
+    around, white = _places(side + 2) - side / 2 - 1, _board_white(example)
+    error = (around @ (warp - np.eye(2)) + rng.normal(0, slip, 2)).clip(-0.38, 0.38)
+    picture = _recoloured(rng, _rectified(example, bgr, (around + error) @ turn + middle))
+    labels = _labels_at(example, around[1:-1, 1:-1] @ turn + middle)
+    offsets = -error[1:-1, 1:-1].transpose(2, 0, 1).astype(np.float32)
+    seen = net_input(with_mishaps(rng, picture, CELL_PIXELS, white), white * _white_error(rng))
+    return CellCrop(seen, labels, offsets, example.size)
 
 
 def whole_board(example: Example) -> Floats:

@@ -1,7 +1,7 @@
 """The seeded pool of labelled renders that both nets train on."""
 
 import pickle
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,6 +20,7 @@ PAPER, HAND, UNSURE = 5, 6, -1
 # Shares of a cell under a hand or a stray piece. In between, either answer is fair.
 STILL_VISIBLE, COVERED = 0.35, 0.7
 SHARD_SIZE = 100
+DUO_FIRST_SEED = 500_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +41,18 @@ def render_example(seed: int) -> Example:
     scene = Scene(seed, harshness=rng.choice([0.5, 1, 1]))
     other = str(rng.choice(list(OTHER_GRIDS))) if rng.random() < 0.1 else None
     size = int(rng.choice(OTHER_GRIDS[other])) if other else int(rng.choice([20] * 4 + [DUO_SIZE]))
+    return _example(rng, scene, size, other)
+
+
+def render_duo_example(seed: int) -> Example:
+    """Mostly the hard case: black and white tiles on a grey board, under a broad lamp."""
+    rng = np.random.default_rng([seed, 2])
+    harshness, has_sheen = rng.choice([0.5, 0.5, 1]), rng.random() < 0.6
+    scene = Scene(DUO_FIRST_SEED + seed, 24, harshness, purple_share=0.25, has_sheen=has_sheen)
+    return _example(rng, scene, DUO_SIZE, None)
+
+
+def _example(rng: np.random.Generator, scene: Scene, size: int, other: str | None) -> Example:
     cell_pixels = log_uniform(rng, 9, 18) if rng.random() < 0.4 else rng.uniform(18, 25)
     camera = random_camera(rng, size, cell_pixels=cell_pixels)
     quality = [cv2.IMWRITE_JPEG_QUALITY, int(98 - 65 * rng.random() ** 2.5)]
@@ -65,14 +78,14 @@ def render_example(seed: int) -> Example:
     return Example(jpeg, camera, size, labels, shot.tile_height)
 
 
-def render_shard(folder: Path, number: int) -> None:
+def render_shard(folder: Path, render: Callable[[int], Example], number: int) -> None:
     """Render one file of examples, unless an earlier run already has."""
     file = folder / f"{number:04}.pickle"
     if not file.exists():
         cv2.setNumThreads(1)
         seeds = range(number * SHARD_SIZE, (number + 1) * SHARD_SIZE)
         unfinished = file.with_suffix(".part")
-        unfinished.write_bytes(pickle.dumps([render_example(seed) for seed in seeds]))
+        unfinished.write_bytes(pickle.dumps([render(seed) for seed in seeds]))
         unfinished.replace(file)
 
 

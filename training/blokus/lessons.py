@@ -14,6 +14,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy,
 
 from training.blokus import crops, networks
 from training.blokus.dataset import HAND, PAPER, UNSURE, Example
+from training.blokus.render import ALL_BOARDS, DUO_BOARDS, Pool
 from training.blokus.scene import DUO_SIZE
 from vision.arrays import Floats
 from vision.blokus import nets
@@ -33,6 +34,7 @@ class Lesson:
     new_net: Callable[[], nn.Module]
     loss: Callable[[nn.Module, Generator, Sequence[Example]], Tensor]
     gets_right: Callable[[nn.Module, Example], bool]
+    pool: Pool = ALL_BOARDS
 
 
 def _batch(pictures: Sequence[Floats]) -> Tensor:
@@ -72,30 +74,56 @@ def _classifier_loss(net: nn.Module, rng: Generator, examples: Sequence[Example]
     loss = binary_cross_entropy_with_logits(
         output[:, nets.ON_BOARD], on_board.float(), reduction="sum"
     )
-    duo_labels = labels - DUO_MISSING_COLOURS * (labels >= PAPER)
     for channels, kinds, asked in (
         (nets.CLASSIC_KINDS, labels, ~duo),
-        (nets.DUO_KINDS, duo_labels, duo),
+        (nets.DUO_KINDS, _as_duo_kinds(labels), duo),
     ):
-        wanted = torch.where(asked & (labels >= 0), kinds, UNSURE)
-        costs = cross_entropy(output[:, channels], wanted, ignore_index=UNSURE, reduction="none")
-        loss = loss + (costs * torch.where(labels == PAPER, PAPER_WEIGHT, 1)).sum()
+        loss = loss + _kind_loss(output[:, channels], torch.where(asked, kinds, UNSURE), labels)
     offsets = torch.from_numpy(np.stack([crop.offsets for crop in shown]))
     misses = smooth_l1_loss(output[:, nets.CENTRE_OFFSET], offsets, reduction="none", beta=0.1)
     return (loss + 0.5 * (misses.sum(1) * (on_board & visible)).sum()) / labels.numel()
 
 
-def _reads_every_cell(net: nn.Module, example: Example) -> bool:
-    assert example.labels is not None
+def _duo_loss(net: nn.Module, rng: Generator, examples: Sequence[Example]) -> Tensor:
+    shown = [crops.board_crop(rng, one) for one in _draw(rng, examples, 6)]
+    labels = torch.from_numpy(np.stack([crop.labels for crop in shown]))
+    output = net(_batch([crop.picture for crop in shown]))
+    return _kind_loss(output, _as_duo_kinds(labels), labels) / labels.numel()
+
+
+def _as_duo_kinds(labels: Tensor) -> Tensor:
+    return labels - DUO_MISSING_COLOURS * (labels >= PAPER)
+
+
+def _kind_loss(logits: Tensor, kinds: Tensor, labels: Tensor) -> Tensor:
+    costs = cross_entropy(logits, kinds.clamp(min=UNSURE), ignore_index=UNSURE, reduction="none")
+    return (costs * torch.where(labels == PAPER, PAPER_WEIGHT, 1)).sum()
+
+
+def _reads_either_board(net: nn.Module, example: Example) -> bool:
     channels = nets.DUO_KINDS if example.size == DUO_SIZE else nets.CLASSIC_KINDS
+    return _reads_every_cell(net, example, channels)
+
+
+def _reads_every_cell(net: nn.Module, example: Example, channels: slice = slice(None)) -> bool:
+    assert example.labels is not None
     kinds = net(_batch([crops.whole_board(example)]))[0, channels, 1:-1, 1:-1].argmax(0).numpy()
     game = (example.labels >= 0) & (example.labels < PAPER)
     return bool((kinds == example.labels)[game].all())
 
 
+# The longest first, so that the other two share the second core.
 LESSONS = {
-    "locator": Lesson(nets.LOCATOR, 10_000, networks.Locator, _locator_loss, _finds_most_centres),
     "classifier": Lesson(
-        nets.CLASSIFIER, 30_000, networks.classifier, _classifier_loss, _reads_every_cell
+        nets.CLASSIFIER, 30_000, networks.classifier, _classifier_loss, _reads_either_board
     ),
+    "duo": Lesson(
+        nets.DUO_CLASSIFIER,
+        24_000,
+        networks.duo_classifier,
+        _duo_loss,
+        _reads_every_cell,
+        DUO_BOARDS,
+    ),
+    "locator": Lesson(nets.LOCATOR, 10_000, networks.Locator, _locator_loss, _finds_most_centres),
 }

@@ -1,9 +1,9 @@
-"""The two nets. Their inputs and outputs are defined in vision/blokus/nets.py."""
+"""The nets. Their inputs and outputs are defined in vision/blokus/nets.py."""
 
 from torch import Tensor, nn
 from torch.nn.functional import interpolate, relu
 
-from vision.blokus.nets import CLASSIFIER_CHANNELS
+from vision.blokus.nets import CLASSIFIER_CHANNELS, DUO_KINDS
 
 
 def _layer(
@@ -33,6 +33,18 @@ class _Context(nn.Module):
         return relu(features + self.gather(features))
 
 
+class _Overview(nn.Module):
+    """Lets every place know how the whole picture looks."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.pick = _layer(width, width, 1)
+        self.tell = nn.Conv2d(width, width, 1)
+
+    def forward(self, features: Tensor) -> Tensor:
+        return features + self.tell(self.pick(features).mean((2, 3), keepdim=True))
+
+
 class Locator(nn.Module):
     def __init__(self) -> None:
         super().__init__()
@@ -53,17 +65,36 @@ class Locator(nn.Module):
         return self.unfold(self.merge(middle + interpolate(self.coarse(middle), scale_factor=2.0)))
 
 
-def classifier() -> nn.Module:
-    return nn.Sequential(
+def _down_to_cells() -> list[nn.Module]:
+    return [
         _layer(3, 16, 4, 2),
         _layer(16, 32, 3, 2),
         _layer(32, 32),
         _layer(32, 48, 3, 2),
         _layer(48, 48),
         _layer(48, 96, 2, 2),
+    ]
+
+
+def classifier() -> nn.Module:
+    return nn.Sequential(
+        *_down_to_cells(),
         _Context(96, 48),
         _Context(96, 48, dilation=2),
         _Context(96, 48),
         _layer(96, 96, 1),
         nn.Conv2d(96, CLASSIFIER_CHANNELS, 1),
+    )
+
+
+def duo_classifier() -> nn.Module:
+    return nn.Sequential(
+        *_down_to_cells(),
+        _Overview(96),
+        _Context(96, 48),
+        _Context(96, 48, dilation=2),
+        _Overview(96),
+        _Context(96, 48),
+        _layer(96, 96, 1),
+        nn.Conv2d(96, DUO_KINDS.stop - DUO_KINDS.start, 1),
     )

@@ -1,20 +1,35 @@
-"""Render the pool of training scenes: python -m training.blokus.render"""
+"""Render the pools of training scenes: python -m training.blokus.render"""
 
+from collections.abc import Callable, Iterable
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from training.blokus.dataset import render_shard
+from training.blokus.dataset import Example, render_duo_example, render_example, render_shard
 
-SCENES = Path(".cache/blokus/scenes")
-VALIDATION_SHARDS, TRAINING_SHARDS = range(2), range(2, 80)
+CACHE = Path(".cache/blokus")
 
 
-def render_scenes() -> None:
-    SCENES.mkdir(parents=True, exist_ok=True)
+@dataclass(frozen=True)
+class Pool:
+    folder: Path
+    render: Callable[[int], Example]
+    training: range
+    validation: range = range(2)
+
+
+ALL_BOARDS = Pool(CACHE / "scenes", render_example, range(2, 80))
+DUO_BOARDS = Pool(CACHE / "duo-scenes", render_duo_example, range(2, 60))
+
+
+def render_scenes(pools: Iterable[Pool]) -> None:
     with ProcessPoolExecutor(2) as workers:
-        list(workers.map(partial(render_shard, SCENES), [*VALIDATION_SHARDS, *TRAINING_SHARDS]))
+        for pool in pools:
+            pool.folder.mkdir(parents=True, exist_ok=True)
+            shards = [*pool.validation, *pool.training]
+            list(workers.map(partial(render_shard, pool.folder, pool.render), shards))
 
 
 if __name__ == "__main__":
-    render_scenes()
+    render_scenes([ALL_BOARDS, DUO_BOARDS])

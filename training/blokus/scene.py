@@ -40,6 +40,8 @@ class Scene:
     seed: int
     unit: int = 24  # canvas pixels to a cell; keep it above the picture's own
     harshness: float = 1  # 1 is wider than real light; 0.5 is an ordinary room
+    purple_share: float = 0.55  # of Duo sets; the others are black and white
+    has_sheen: bool = False  # a broad lamp is mirrored in the tiles, and dully in the board
 
     def photograph(
         self,
@@ -55,7 +57,8 @@ class Scene:
         size = len(grid)
         plane = Plane(size, self.unit, camera)
         rng = self._rng("set")
-        mould = tiles.random_mould(rng, tiles.random_palette(rng, size == DUO_SIZE), self.unit)
+        palette = tiles.random_palette(rng, size == DUO_SIZE, self.purple_share)
+        mould = tiles.random_mould(rng, palette, self.unit)
         colour = boards.board_colour(rng, has_white_tiles=bool(mould.palette[2].min() > 0.85))
         rim = boards.random_rim(rng)
         table = draw_table(self._rng("table"), plane, colour)
@@ -106,9 +109,11 @@ class Scene:
         shadow = shaded(tint, 1 - np.float32(rng.uniform(0, 0.45)) * mask)
         fall = rng.normal(0, unit * mould.height * 0.6, 2)
         canvas = canvas * (1 - soft(shifted(1 - shadow, *fall), unit * rng.uniform(0.03, 0.2)))
-        tops = tiles.tile_tops(
-            rng, grid, body, mould, tiles.random_lamps(rng, len(grid), self.harshness)
-        )
+        lamps = tiles.random_lamps(rng, len(grid), self.harshness)
+        if self.has_sheen:
+            lamps = [tiles.broad_lamp(rng, len(grid)), *lamps[-1:]]
+            canvas = boards.with_sheen(rng, plane, canvas, lamps[0].glint)
+        tops = tiles.tile_tops(rng, grid, body, mould, lamps)
         # Empty cells take a neighbour's colour, so that no white fringe is smeared round a tile.
         walls = cv2.erode(walls, np.ones((2, 2), np.uint8)) * np.float32(mould.wall_gain)
         layers = [(walls, mould.height * k / WALL_LAYERS) for k in range(WALL_LAYERS)]

@@ -37,7 +37,7 @@ class Lamp:
     strength: float
 
 
-def random_palette(rng: Generator, duo: bool) -> Floats:
+def random_palette(rng: Generator, duo: bool, purple_share: float = 0.55) -> Floats:
     u = rng.uniform
     faded = rng.random() ** 2
 
@@ -51,7 +51,7 @@ def random_palette(rng: Generator, duo: bool) -> Floats:
             hsv(u(338, 370) if rng.random() < 0.3 else u(352, 365), vivid(0.72), u(0.48, 0.95)),
             hsv(u(118, 176) if rng.random() < 0.5 else u(150, 174), vivid(0.62), u(0.33, 0.78)),
         ]
-    elif rng.random() < 0.55:
+    elif rng.random() < purple_share:
         colours = [
             hsv(u(258, 300), vivid(0.55), u(0.25, 0.7)),
             hsv(u(16, 38), vivid(0.7), u(0.75, 1)),
@@ -104,6 +104,13 @@ def random_lamps(rng: Generator, board_size: int, harshness: float) -> list[Lamp
 
     overhead = [lamp(2) for _ in range(rng.choice([0, 1, 2], p=[0.3, 0.45, 0.25]))]
     return overhead + [lamp(30) for _ in range(rng.integers(2))]
+
+
+def broad_lamp(rng: Generator, board_size: int) -> Lamp:
+    """A window or a ceiling panel: faint enough to turn a black tile just the board's grey."""
+    x, y = rng.uniform(0, board_size, 2)
+    half_size = log_uniform(rng, 0.02, 0.2), log_uniform(rng, 0.08, 0.5)
+    return Lamp((x, y), rng.uniform(25, 70), half_size, rng.uniform(0, 3.2), rng.uniform(0.25, 0.9))
 
 
 def per_pixel(cells: Floats | Ints, unit: int) -> Floats:

@@ -1,4 +1,4 @@
-"""Rebuild the shipped Blokus models, one on each core: python -m training.blokus.train
+"""Rebuild the shipped Blokus models, two at a time: python -m training.blokus.train
 
 A stopped run goes on from its last checkpoint. Delete .cache/blokus to start afresh.
 """
@@ -16,7 +16,7 @@ from torch import nn
 
 from training.blokus.dataset import load_shards
 from training.blokus.lessons import LESSONS
-from training.blokus.render import SCENES, TRAINING_SHARDS, VALIDATION_SHARDS, render_scenes
+from training.blokus.render import CACHE, render_scenes
 from training.muon import Muon
 from training.precision import in_half_precision
 
@@ -32,9 +32,10 @@ def train(name: str) -> None:
     torch.set_flush_denormal(True)
     cv2.setNumThreads(1)
     torch.manual_seed(SEED)
-    lesson, checkpoint = LESSONS[name], SCENES.parent / f"{name}.pt"
-    examples = list(load_shards(SCENES, TRAINING_SHARDS))
-    boards = [one for one in load_shards(SCENES, VALIDATION_SHARDS) if one.labels is not None]
+    lesson, checkpoint = LESSONS[name], CACHE / f"{name}.pt"
+    pool = lesson.pool
+    examples = list(load_shards(pool.folder, pool.training))
+    boards = [one for one in load_shards(pool.folder, pool.validation) if one.labels is not None]
     net = lesson.new_net().to(memory_format=torch.channels_last)
     optimisers, forward = _optimisers(net), in_half_precision(net)
     parts, done, best = [net, *optimisers], 0, 0
@@ -67,7 +68,7 @@ def _optimisers(net: nn.Module) -> list[torch.optim.Optimizer]:
 
 
 def _export(net: nn.Module, file: Path) -> None:
-    unfinished = SCENES.parent / file.name
+    unfinished = CACHE / file.name
     sizes = {"picture": {2: "height", 3: "width"}, "map": {2: "rows", 3: "columns"}}
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
@@ -81,9 +82,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=LESSONS, help="train just this net")
     only = parser.parse_args().only
-    render_scenes()
+    names = [only] if only else list(LESSONS)
+    render_scenes({LESSONS[name].pool for name in names})
     with ProcessPoolExecutor(2, get_context("spawn")) as workers:
-        list(workers.map(train, [only] if only else LESSONS))
+        list(workers.map(train, names))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""What the two nets take and give. The trainer uses the same definitions."""
+"""What the nets take and give. The trainer uses the same definitions."""
 
 from pathlib import Path
 
@@ -23,6 +23,10 @@ DUO_KINDS = slice(8, 13)  # empty, dark, light, stand-in, hand
 EMPTY, TILES, STAND_IN, HIDDEN = 0, slice(1, -2), -2, -1  # within either
 CENTRE_OFFSET = slice(13, 15)  # from where the cell was sampled to where it is, (x, y) in cells
 CLASSIFIER_CHANNELS = 15
+
+# A grey cell may be the board, or a black tile under a lamp. Only the rest of the board tells, so
+# this net sees all of a Duo board at once, with one cell of margin, and gives DUO_KINDS alone.
+DUO_CLASSIFIER = MODELS / "duo.onnx"
 
 # The palest cells are empty ones: even a full board has a tenth of those.
 PALEST_SHARE = 0.08
