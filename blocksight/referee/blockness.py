@@ -1,6 +1,7 @@
 """Block Ness behind the `Follower` protocol."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -8,7 +9,11 @@ from typing import Any, Self
 from blocksight.answer import Point
 from blocksight.games import Json
 from blocksight.games.blockness_photo import fits_kit
-from blocksight.referee.blockness_amend import as_corrected, with_start_seen_better
+from blocksight.referee.blockness_amend import (
+    as_corrected,
+    with_fouls_read_better,
+    with_start_seen_better,
+)
 from blocksight.referee.blockness_explain import New, explain
 from blocksight.referee.blockness_log import Log, Segment
 from blocksight.referee.blockness_saved import log_from_dict, log_to_dict, replay, segment_from
@@ -97,6 +102,18 @@ class LakeCourse:
     def after(self, sight: LakeSight) -> Self:
         is_mine = sight.compared_with is self
         change = sight.change if is_mine and sight.change else look_again(sight.photo, self.memory)
+        course = self._after_change(change)
+        if self._accuses(course):
+            for other in change.close_calls():
+                with suppress(Mismatch, Covered):
+                    if not self._accuses(innocent := self._after_change(other)):
+                        return innocent
+        return course
+
+    def _accuses(self, course: Self) -> bool:
+        return any(entry.foul for entry in missing_from(self.entries, course.entries))
+
+    def _after_change(self, change: LakeChange) -> Self:
         gone = {Segment(span.colour, span.holes) for span in change.gone} - self.overruled
         new = [
             New(segment, span.height, error)
@@ -104,6 +121,7 @@ class LakeCourse:
             if (segment := Segment(span.colour, span.holes)) not in self.overruled
         ]
         log, gone, new = with_start_seen_better(self.log, self.doubted, gone, new)
+        log, gone, new = with_fouls_read_better(log, gone, new)
         ends = {colour: (each.head, each.tail) for colour, each in change.figures.items()}
         sure = [colour for colour, each in change.figures.items() if each.certain]
         if change.is_covered and gone:
@@ -114,9 +132,7 @@ class LakeCourse:
             if change.is_covered:
                 raise Covered from None
             raise
-        if change.is_covered and any(
-            e.foul for e in missing_from(self.entries, log.outcome.entries)
-        ):
+        if change.is_covered and self._accuses(replace(self, log=log)):
             raise Covered
         if log == self.log:
             return self

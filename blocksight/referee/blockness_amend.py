@@ -1,9 +1,10 @@
 """Changing what a Block Ness log says was there all along: misreadings, not moves."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 
-from blocksight.referee.blockness_explain import MAX_NEW, New, explain
+from blocksight.referee.blockness_explain import MAX_NEW, New, explain, moves_of
 from blocksight.referee.blockness_log import EndsPut, Lifted, Log, Placed, Segment, Step
 from engine.blockness import Arch, Position
 from engine.blockness.chains import longest_chains
@@ -29,6 +30,26 @@ def with_start_seen_better(
         else:
             moves.append(each)
     return replace(log, start=tuple(start), tops=tops), gone - never_there, moves
+
+
+def with_fouls_read_better(
+    log: Log, gone: set[Segment], new: list[New]
+) -> tuple[Log, set[Segment], list[New]]:
+    """An arch that was called a foul, and is now seen or stood with one foot elsewhere, keeps its
+    turn in the game if that makes it legal. Returns what is left to explain."""
+    for wrong, true in product(sorted(gone & log.fouled), new):
+        if wrong.colour == true.segment.colour and set(wrong.holes) & set(true.segment.holes):
+            better = min(_in_place_of(log, wrong, true), key=lambda each: each.fouls)
+            if better.fouls < log.fouls:
+                return better, gone - {wrong}, [each for each in new if each != true]
+    return log, gone, new
+
+
+def _in_place_of(log: Log, wrong: Segment, true: New) -> Iterator[Log]:
+    measured = replace(log, tops={**log.tops, true.segment: true.top})
+    at = next(n for n, s in enumerate(log.steps) if isinstance(s, Placed) and s.segment == wrong)
+    for way in moves_of(measured.with_steps(*log.steps[:at]), true.segment):
+        yield way.with_steps(*way.steps, *log.steps[at + 1 :])
 
 
 def as_corrected(log: Log, true: Position) -> tuple[Log, set[Segment]]:

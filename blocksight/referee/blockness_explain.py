@@ -38,7 +38,8 @@ def explain(
     log, moves = _with_lifts(_taken_back(log, gone), gone, new)
     if moves:
         orders = permutations(moves) if len(moves) <= ALL_ORDERS_UP_TO else _round_robins(moves)
-        log = min((_played(log, order, ends) for order in orders), key=lambda e: _cost(e, ends))
+        tellings = (_played(log, order, ends, sure_ends) for order in orders)
+        log = min(tellings, key=lambda each: _cost(each, ends))
     for colour in sorted(set(sure_ends) & set(log.outcome.position.colours)):
         log = _with_ends_seen(log, colour, ends)
     return log
@@ -51,8 +52,7 @@ def _taken_back(log: Log, gone: Collection[Segment]) -> Log:
         if step.segment not in gone:
             break
         steps.remove(step)
-    entries = log.outcome.entries
-    fouled = {(each.colour, each.cells) for each in entries if each.foul and each.kind is Kind.MOVE}
+    fouled = log.fouled
     steps = [
         replace(step, now=None) if isinstance(step, Lifted) and step.now in gone else step
         for step in steps
@@ -98,30 +98,35 @@ def _round_robins(moves: list[New]) -> Iterator[tuple[New, ...]]:
     yield from list(islice(fair, MAX_ORDERS_TRIED)) or [tuple(moves)]
 
 
-def _played(log: Log, moves: Sequence[New], ends: Ends) -> Log:
+def _played(log: Log, moves: Sequence[New], ends: Ends, sure_ends: Collection[str]) -> Log:
     for move in moves:
-        log = min(_ways_to_play(log, move), key=lambda way: way[1] + _cost(way[0], ends))[0]
+        ways = _ways_to_play(log, move, sure_ends)
+        log = min(ways, key=lambda way: way[1] + _cost(way[0], ends))[0]
     return log
 
 
-def _ways_to_play(log: Log, new: New) -> Iterator[tuple[Log, float]]:
+def _ways_to_play(log: Log, new: New, sure_ends: Collection[str]) -> Iterator[tuple[Log, float]]:
     """Each level that the measurement allows, and each way that the head or tail may have gone."""
     segment = new.segment
+    position, spanned = log.outcome.position, set(segment.at(1).spanned)
+    # An end that seems to be passed over may never have been there.
+    crossed = [c for c in position.colours if spanned & set(position.ends_of(c).values())]
+    in_doubt = sorted({segment.colour, *(c for c in crossed if c not in sure_ends)})
     misfits = {new.top: 0.0}
     if log.kit:
         misfits = {top: abs(top - new.top) / new.error for top in log.level_tops}
         least = min(misfits.values())
         misfits = {top: m for top, m in misfits.items() if m <= max(least, LEVEL_TOLERANCE)}
     for top, misfit in misfits.items():
-        ways = _moves_of(replace(log, tops={**log.tops, segment: top}), segment)
+        ways = moves_of(replace(log, tops={**log.tops, segment: top}), segment)
         if min(way.fouls for way in ways) > log.fouls:
-            for other in _second_thoughts(log, segment.colour):
-                again = _moves_of(replace(other, tops={**log.tops, segment: top}), segment)
+            for other in (each for c in in_doubt for each in _second_thoughts(log, c)):
+                again = moves_of(replace(other, tops={**log.tops, segment: top}), segment)
                 yield from ((way, misfit**2 + SECOND_THOUGHT) for way in again)
         yield from ((way, misfit**2) for way in ways)
 
 
-def _moves_of(log: Log, segment: Segment) -> list[Log]:
+def moves_of(log: Log, segment: Segment) -> list[Log]:
     level = log.with_steps(*log.steps, Placed(segment, End.HEAD, segment.holes[0], 0)).levels[
         segment
     ]

@@ -123,6 +123,13 @@ class Log:
     def fouls(self) -> int:
         return sum(entry.foul is not None for entry in self.outcome.entries)
 
+    @property
+    def fouled(self) -> set[Segment]:
+        """Those whose placing was a foul."""
+        moves = (entry for entry in self.outcome.entries if entry.kind is Kind.MOVE)
+        played = zip(self.outcome.moves, moves, strict=True)
+        return {Segment(move.colour, move.arch.holes) for move, entry in played if entry.foul}
+
     @cached_property
     def turn(self) -> Turn:
         now = self.outcome

@@ -4,9 +4,10 @@ The frame is rebuilt as any photo is, but each difference must explain it clearl
 was known, so an arch that has merely gone out of sight stays in the game.
 """
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 
 import cv2
 import numpy as np
@@ -20,13 +21,16 @@ from vision.blockness.fitting import Arches, measure_heights
 from vision.blockness.palette import name_paints
 from vision.blockness.reading import BgrColour
 from vision.blockness.rebuild import Sketch, arches_of, best_scene, candidates, sketch
-from vision.blockness.search import Search
+from vision.blockness.search import Scene, Search
 from vision.blockness.shape import Spans, Style
 from vision.blockness.view import LakeView, as_points, view_lake
 from vision.photo import Photo
 
 # In the evidence's units, where an arch in plain view is worth about 300.
-KNOWN_BONUS, NEW_COST, SURPRISE_COST = 110.0, 0.0, 40.0
+KNOWN_BONUS, SURPRISE_COST = 110.0, 40.0
+# A scene that fits the frame worse than the best by less than this may be the true one.
+CLOSE_CALL = 50.0
+MAX_CLOSE_CALLS = 8
 # In pitches. A hole this near to an arch's line of sight is not expected to be seen.
 HIDDEN_NEAR_ARCH = 0.75
 # So many neighbouring holes in the clear, and none of them seen, are under a hand.
@@ -67,6 +71,8 @@ class LakeChange:
     paints: Mapping[str, BgrColour]
     is_covered: bool
     corners: list[list[float]]
+    close_calls: Callable[[], Iterable["LakeChange"]] = tuple
+    """Other readings that the frame leaves open, best first. They take time to find."""
 
 
 def look_again(photo: Photo, memory: Memory) -> LakeChange:
@@ -83,9 +89,33 @@ def look_again(photo: Photo, memory: Memory) -> LakeChange:
     evidence = Evidence([sample_view(view, paints)], max(1, len(paints)))
     own = {name: each.rgb for name, each in memory.kit.sets.items()} if memory.kit else None
     names += name_paints(paints[len(names) :], own, taken=names)
-    now = _standing(evidence, seen.style, memory, sketched, names)
+    search = _search_from_memory(evidence, seen.style, memory, sketched, names)
+    best = best_scene(search, known.choices())
+    colours = {
+        name: (round(b), round(g), round(r))
+        for name, (b, g, r) in zip(names, (255 * paints).tolist(), strict=True)
+    }
+
+    def change_in(scene: Scene) -> LakeChange:
+        found = zip(sorted(scene), _spans(arches_of(search, scene), names), strict=True)
+        now = [memory.spans[n] if n < len(memory.spans) else span for (n, _), span in found]
+        return _change(now, memory, evidence, seen.style, colours)
+
+    def close_calls() -> Iterator[LakeChange]:
+        by_places: dict[frozenset[object], Scene] = {}
+        for scene in (best, *search.runners_up(best, CLOSE_CALL)):
+            by_places.setdefault(frozenset((search.feet[n], c) for n, c in scene), scene)
+        return map(change_in, islice(by_places.values(), 1, MAX_CLOSE_CALLS + 1))
+
+    return replace(change_in(best), close_calls=close_calls)
+
+
+def _change(
+    now: list[Span], memory: Memory, evidence: Evidence, style: Style, paints: dict[str, BgrColour]
+) -> LakeChange:
+    names, view = list(paints), evidence.samples[0].view
     arches = _arches(now, names)
-    tops, errors = measure_heights(evidence, arches, seen.style) if now else (np.zeros(0),) * 2
+    tops, errors = measure_heights(evidence, arches, style) if now else (np.zeros(0),) * 2
     gauges = dict(zip(now, zip(tops.tolist(), errors.tolist(), strict=True), strict=True))
     return LakeChange(
         gone=tuple(span for span in memory.spans if span not in now),
@@ -101,10 +131,7 @@ def look_again(photo: Photo, memory: Memory) -> LakeChange:
             )
             for number in set(arches.colours.tolist())
         },
-        paints={
-            name: (round(b), round(g), round(r))
-            for name, (b, g, r) in zip(names, (255 * paints).tolist(), strict=True)
-        },
+        paints=paints,
         is_covered=_is_covered(view, memory.holes, now),
         corners=_corners(view, memory.holes),
     )
@@ -147,10 +174,10 @@ def _over(first: Arches, last: Arches) -> Arches:
     return Arches(first.spans + last.spans, np.append(first.colours, last.colours))
 
 
-def _standing(
+def _search_from_memory(
     evidence: Evidence, style: Style, memory: Memory, sketched: Arches, names: list[str]
-) -> list[Span]:
-    """The best scene, with a head start for what was known and for the moves that could follow."""
+) -> Search:
+    """The known arches come first in its pool. They and the legal moves have a head start."""
     known, kit = _arches(memory.spans, names), memory.kit
     tops = np.array(kit.tops_in_pitches) if kit else None
     unknown = np.array([s.holes not in memory.places for s in _spans(sketched, names)], bool)
@@ -158,16 +185,9 @@ def _standing(
     pool, costs, _ = candidates(evidence, start, style, tops)
     places = [pool.holes(number) for number in range(len(pool))]
     is_new = np.array([holes not in memory.places for holes in places], bool)
-    costs += np.array([NEW_COST if h in memory.expected else SURPRISE_COST for h in places])
+    costs += np.array([0 if h in memory.expected else SURPRISE_COST for h in places])
     bias = np.append(np.full(len(known.spans), KNOWN_BONUS), -costs[is_new])
-    search = Search(evidence, evidence.score(known.spans + pool[is_new], style), bias)
-    scene = best_scene(search, known.choices())
-    return [
-        memory.spans[number] if number < len(memory.spans) else span
-        for (number, _), span in zip(
-            sorted(scene), _spans(arches_of(search, scene), names), strict=True
-        )
-    ]
+    return Search(evidence, evidence.score(known.spans + pool[is_new], style), bias)
 
 
 def _is_covered(view: LakeView, holes: frozenset[Hole], spans: Sequence[Span]) -> bool:

@@ -15,7 +15,7 @@ from vision.blockness.camera import transform
 from vision.blockness.chains import best_links
 from vision.blockness.evidence import SAMPLES_PER_PITCH
 from vision.blockness.rebuild import Model, arches_of
-from vision.blockness.search import MOVES_TRIED, PAIRS_TRIED, SEGMENTS_PER_COLOUR, Choice
+from vision.blockness.search import SEGMENTS_PER_COLOUR, Choice
 from vision.blockness.view import as_holes
 
 # How much worse, in the search's units, the next best scene must be for this one to be sure.
@@ -81,17 +81,12 @@ def _visible_shares(model: Model) -> list[float]:
 
 def _rivals(model: Model) -> tuple[dict[Choice, DoubtKind], list[Gap]]:
     search, scene = model.search, model.scene
-    outlook, spans = search.outlook(scene), search.pool.spans
+    spans = search.pool.spans
     counts = Counter(colour for _, colour in scene)
     margin = SURE_MARGIN * len(search.evidence.samples)
-    moves = chain(
-        search.single_moves(outlook, MOVES_TRIED), search.double_moves(outlook, PAIRS_TRIED)
-    )
-    for move in moves:
-        search.beats(search.changed(scene, *move), search.worth(scene) - margin)
     doubts: dict[Choice, DoubtKind] = {}
     gaps = []
-    for rival in sorted(search.runners_up(scene, margin), key=search.worth, reverse=True):
+    for rival in search.runners_up(scene, margin):
         its_counts = Counter(colour for _, colour in rival)
         standing = {(search.feet[span], colour) for span, colour in rival}
         for span, colour in scene - rival:

@@ -4,27 +4,58 @@ from itertools import combinations
 
 import numpy as np
 
-from vision.arrays import Floats
+from vision.arrays import Floats, Ints
 from vision.blockness.fitting import Arches
-from vision.blockness.palette import MAX_COLOURS, MIN_PIXELS, distances
+from vision.blockness.palette import MAX_COLOURS, MIN_PIXELS, SAME_PAINT, distances
 from vision.blockness.plan import PAINT, Mark
 from vision.blockness.search import END_MARK, SEGMENTS_PER_COLOUR
+from vision.blockness.shape import Style
 from vision.blockness.view import LakeView
 
 # Paints this near may be one plastic, unless the monsters show that they are two.
 MAYBE_SAME_PAINT = 26.0
 # Among so many arches, a single one with no head or tail is no monster of its own.
 CROWD = 6
+# One paint with two heads or two tails is two plastics, if its arches differ by this much.
+LEAST_DIFFERENCE = 11.0
+
+
+def with_lookalikes_parted(view: LakeView, paints: Floats, arches: Arches, style: Style) -> Floats:
+    """`paints`, with any that two monsters seem to share, such as red and orange, split in two."""
+    if not 0 < len(paints) < MAX_COLOURS or not len(arches.spans):
+        return paints
+    lines = arches.spans.centre_lines(style)
+    along = np.linspace(lines[:, :-1], lines[:, 1:], 4, axis=2).reshape(len(lines), -1, 3)
+    seen = np.stack([view.sample(n, along) for n in range(PAINT.start, PAINT.stop)], axis=2)
+    own = np.median(seen, axis=1)
+    figures = _figures_carried(view, arches)
+    for paint in range(len(paints)):
+        carriers = np.flatnonzero((arches.colours == paint) & (figures > 0))
+        if figures[carriers].sum() > 2:
+            apart = _apart(own[carriers])
+            pair = own[carriers[list(np.unravel_index(apart.argmax(), apart.shape))]]
+            is_like_others = distances(pair, np.delete(paints, paint, axis=0)) < SAME_PAINT
+            if apart.max() > LEAST_DIFFERENCE and not is_like_others.any():
+                return np.concatenate([np.delete(paints, paint, axis=0), pair])
+    return paints
+
+
+def _figures_carried(view: LakeView, arches: Arches) -> Ints:
+    shoulders = arches.spans.ends(on_top=True)
+    carried = view.mark(Mark.HEAD, shoulders) + view.mark(Mark.TAIL, shoulders) > END_MARK
+    return np.asarray(carried.sum(axis=1))
+
+
+def _apart(paints: Floats) -> Floats:
+    one_way = distances(paints, paints)
+    return np.asarray(np.minimum(one_way, one_way.T))
 
 
 def players_paints(view: LakeView, paints: Floats, arches: Arches) -> Floats:
     """`paints`, less those that no monster needs. `arches` are numbered by them."""
-    shoulders = arches.spans.ends(on_top=True)
-    carried = view.mark(Mark.HEAD, shoulders) + view.mark(Mark.TAIL, shoulders) > END_MARK
     counts = np.bincount(arches.colours, minlength=len(paints))
-    figures = np.bincount(arches.colours, carried.sum(axis=1), len(paints))
-    apart = distances(paints, paints)
-    apart = np.minimum(apart, apart.T)
+    figures = np.bincount(arches.colours, _figures_carried(view, arches), len(paints))
+    apart = _apart(paints)
     for pair in sorted(map(list, combinations(range(len(paints)), 2)), key=lambda p: apart[*p]):
         less, more = sorted(pair, key=counts.__getitem__)
         is_one_monster = figures[pair].sum() <= 2 and counts[pair].sum() <= SEGMENTS_PER_COLOUR + 1

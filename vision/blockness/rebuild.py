@@ -9,7 +9,7 @@ from vision.blockness import fitting, proposals
 from vision.blockness.evidence import Evidence, sample_view
 from vision.blockness.fitting import Arches
 from vision.blockness.palette import distances, find_paints
-from vision.blockness.players import players_paints
+from vision.blockness.players import players_paints, with_lookalikes_parted
 from vision.blockness.regrow import with_monsters_regrown
 from vision.blockness.search import Choice, Scene, Search
 from vision.blockness.shape import NO_SPANS, Spans, Style
@@ -73,6 +73,9 @@ def sketch(view: LakeView) -> Sketch:
         colours = distances(paints, players).argmin(axis=0) if len(players) else NO_COLOURS
         arches = Arches(arches.spans, colours[arches.colours])
         paints, evidence = players, Evidence([sample_view(view, players)], max(1, len(players)))
+    if len(parted := with_lookalikes_parted(view, paints, arches, style)) > len(paints):
+        paints, evidence = parted, Evidence([sample_view(view, parted)], len(parted))
+        arches = thinned(evidence, arches, style)
     if len(arches.spans):
         arches, style = fitting.fit_style(evidence, arches, style)
     return Sketch(evidence, paints, arches, style)

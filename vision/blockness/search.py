@@ -101,9 +101,14 @@ class Search:
         return self._looks(scene) > worth and self.worth(scene) > worth
 
     def runners_up(self, scene: Scene, margin: float) -> list[Scene]:
-        """The scenes weighed so far that come within `margin` of this one."""
-        least = self.worth(scene) - margin
-        return [other for other, worth in self._worths.items() if worth > least and other != scene]
+        """Those within `margin` of it, of its neighbours and all weighed so far. Best first."""
+        least, outlook = self.worth(scene) - margin, self.outlook(scene)
+        for move in self.single_moves(outlook, MOVES_TRIED):
+            self.beats(self.changed(scene, *move), least)
+        for move in self.double_moves(outlook, PAIRS_TRIED):
+            self.beats(self.changed(scene, *move), least)
+        close = [other for other, worth in self._worths.items() if worth > least and other != scene]
+        return sorted(close, key=self.worth, reverse=True)
 
     def picture_worth(self, scene: Iterable[Choice]) -> float:
         front = np.full(len(self.evidence.plastic), NOTHING, np.int32)
