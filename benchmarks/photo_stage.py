@@ -37,7 +37,10 @@ class PhotoStage:
             (node_grid(*[range(-UNIT, (size + 1) * UNIT)] * 2) + 0.5) / UNIT
         ).astype(np.float32)
         pixels = node_grid(range(small.width), range(small.height))
-        cells = self._view.lattice.to_nodes(pixels) + 0.5
+        cells = (
+            self._view.lattice.to_nodes(self._view.lens.straighten(pixels, self._view.photo.size))
+            + 0.5
+        )
         self._to_above = ((cells + 1) * UNIT - 0.5).astype(np.float32)
         self._taken = np.array([[letter != "." for letter in row] for row in photo.grid or ()])
         self._bare = self._in_photo(self._emptied())

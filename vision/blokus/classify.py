@@ -112,6 +112,19 @@ def with_mirrored_opinions(cells: CellMap, palette: Palette | None) -> CellMap:
     return replace(cells, output=(cells.output + output) / 2)
 
 
+def with_duo_opinion(cells: CellMap, palette: Palette | None) -> CellMap:
+    """`cells` is a Duo board with one cell of margin. Its own net sees it four ways round."""
+    picture = palette.to_shop_colours(cells.flat, cells.white) if palette else cells.flat
+    planes = nets.net_input(picture, cells.white)
+    opinions = []
+    for turns in range(4):
+        turned = np.ascontiguousarray(np.rot90(planes, turns, (1, 2)))
+        opinions.append(np.rot90(run_net(nets.DUO_CLASSIFIER, turned[None])[0], -turns, (1, 2)))
+    output = cells.output.copy()
+    output[..., nets.DUO_KINDS] = np.mean(opinions, axis=0).transpose(1, 2, 0)
+    return replace(cells, output=output)
+
+
 def cell_colours(flat: Bgr) -> Floats:
     """The mean BGR of the middle of each cell."""
     step = nets.CELL_PIXELS

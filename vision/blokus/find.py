@@ -16,6 +16,7 @@ from vision.blokus.classify import (
     CellMap,
     View,
     classify_cells,
+    with_duo_opinion,
     with_mirrored_opinions,
     with_second_opinion,
 )
@@ -23,6 +24,7 @@ from vision.blokus.impostors import is_part_of_classic
 from vision.blokus.locate import candidate_patches
 from vision.blokus.observation import Observation
 from vision.blokus.palette import Palette
+from vision.blokus.straighten import straightened
 from vision.blokus.window import Window, best_window
 from vision.lattice import Lattice
 from vision.lattice_search import Patch
@@ -37,6 +39,8 @@ GOOD_FIT, MAX_RIVALS = 0.86, 4
 MAX_REFITS = 3
 # The net was trained mostly on lattices closer than this, in cells.
 WELL_CENTRED = 0.17
+# A lattice further off than this, under a cell less sure than that, is drawn again without bends.
+SUSPECT_OFFSET, SUSPECT_CHANCE = 0.06, 0.99
 # Any cell less sure than this makes more opinions worth their time.
 OPINIONS = (with_second_opinion, 0.999), (with_mirrored_opinions, 0.98)
 # A board that is further off its last place than this, in cells, is looked for afresh.
@@ -71,7 +75,7 @@ def find_board(photo: Photo, setup: Setup) -> Observation:
             break
     if not boards:
         raise NoBoardError(why_no_board(photo, near_misses))
-    best = max(boards, key=fit_of)
+    best = _or_straightened(max(boards, key=fit_of))
     if best.variant not in setup.variants:
         size = best.variant.size
         raise NoBoardError(
@@ -110,6 +114,14 @@ def board_at(photo: Photo, corners: Sequence[Sequence[float]], setup: Setup) -> 
             cells = _look_at(view, variant)
         candidates.append(_observe(variant, view, cells, MARGIN, MARGIN))
     return max(candidates, key=fit_of)
+
+
+def _or_straightened(found: Observation) -> Observation:
+    if found.cells.off_centre < SUSPECT_OFFSET or found.chances.max(-1).min() > SUSPECT_CHANCE:
+        return found
+    view = straightened(found)
+    again = _settle(view, _look_at(view, found.variant), [found.variant])
+    return max(found, again, key=fit_of) if isinstance(again, Observation) else found
 
 
 def _in_own_palette(found: Observation, setup: Setup) -> Observation:
@@ -195,6 +207,9 @@ def _observe(variant: Variant, view: View, cells: CellMap, top: int, left: int) 
         if seen.chances.max(-1).min() < enough:
             cells = with_more_opinions(cells, view.palette)
             seen = replace(seen, cells=cells.part(top, left, variant.size))
+    if variant is DUO:
+        framed = with_duo_opinion(cells.part(top - 1, left - 1, DUO.size + 2), view.palette)
+        return Observation(DUO, view, framed.part(1, 1, DUO.size))
     return seen
 
 

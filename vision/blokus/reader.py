@@ -22,6 +22,7 @@ from vision.photo import Photo
 POOR_PICTURE_MARGIN = DOUBT_MARGIN + 2
 # Where many cells are doubtful, some that seem sure are wrong.
 MANY_DOUBTS, TROUBLED_MARGIN = 8, DOUBT_MARGIN + 4
+TROUBLE_CELLS, TROUBLE_MARGIN = 2, 7.0
 # Asking about more of the board than this is no help to anybody.
 MAX_DOUBTFUL_SHARE = 0.25
 # In cells. In a poor picture, a lattice that fits no better than this may have skipped a row.
@@ -60,13 +61,11 @@ def interpret(observations: Sequence[Observation]) -> Reading:
     first = observations[0]
     chances, disputed = combine_views(observations)
     faults = min(map(picture_faults, observations), key=len)
-    # Under glare, a black tile is just the grey of the board.
-    is_colourless = "black" in first.tile_names.values()
-    margin = POOR_PICTURE_MARGIN if faults or is_colourless else DOUBT_MARGIN
+    margin = POOR_PICTURE_MARGIN if faults else DOUBT_MARGIN
     decoding = most_likely_position(chances, first.variant, margin)
     if _unclear(decoding, chances).sum() > MANY_DOUBTS:
         decoding = most_likely_position(chances, first.variant, TROUBLED_MARGIN)
-    doubtful = decoding.doubtful | disputed
+    doubtful = decoding.doubtful | disputed | _round_trouble(_unclear(decoding, chances), chances)
     if len(observations) == 1:
         doubtful |= _patches_touching(first.washed_out, doubtful & _may_be_glare(chances))
     unclear = doubtful & ~decoding.stand_ins
@@ -79,6 +78,18 @@ def interpret(observations: Sequence[Observation]) -> Reading:
 def _unclear(decoding: Decoding, chances: Floats) -> Mask:
     """Doubtful, with no hand or paper to blame."""
     return np.asarray(decoding.doubtful & (chances[..., STAND_IN:].sum(-1) < 0.02))
+
+
+def _round_trouble(unclear: Mask, chances: Floats) -> Mask:
+    """What spoils several cells together, such as glare or deep shade, spoils those beside them
+    too. There the pixels alone must be sure: a reading that the rules like is not enough."""
+    crowds = cv2.boxFilter(
+        unclear.astype(np.float32), -1, (5, 5), normalize=False, borderType=cv2.BORDER_CONSTANT
+    )
+    trouble = unclear & (crowds >= TROUBLE_CELLS)
+    second, best = np.sort(chances[..., :STAND_IN])[..., -2:].transpose(2, 0, 1)
+    is_shaky = second > best * np.exp(-TROUBLE_MARGIN)
+    return np.asarray(is_shaky & (cv2.dilate(trouble.astype(np.uint8), np.ones((3, 3))) > 0))
 
 
 def _may_be_glare(chances: Floats) -> Mask:
