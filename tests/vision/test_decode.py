@@ -54,3 +54,8 @@ def test_a_foul_that_hangs_on_a_doubtful_cell_is_flagged():
 def test_paper_and_hands_are_doubtful_and_only_paper_stands_in():
     covered = {(1, 5): {"paper": 1}, (1, 6): {"hand": 1}}
     assert decode(FIVE_IN_A_ROW, covered) == (["BBBBB", ""], [[1, 5], [1, 6]], [[1, 5]])
+
+
+def test_readings_that_each_seem_better_than_the_last_do_not_go_round_for_ever():
+    """Blue there is two fouls, yellow one and nothing none, and the pixels rank them otherwise."""
+    assert decode(["B"], {(5, 5): {"B": 0.71, "Y": 0.27, ".": 0.02}})[1] == [[5, 5]]

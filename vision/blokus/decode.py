@@ -73,10 +73,15 @@ class _Search:
         )
 
     def settle(self, margin: float) -> None:
+        """No cell changes twice. A change is charged one foul at most, so a ring of them can each
+        seem to gain."""
+        settled: set[tuple[int, int]] = set()
         while True:
-            extra, row, column, kind = min(self.rereadings(margin), default=(0, 0, 0, 0))
+            changes = (each for each in self.rereadings(margin) if each[1:3] not in settled)
+            extra, row, column, kind = min(changes, default=(0, 0, 0, 0))
             if extra > -1e-6:
                 return
+            settled.add((row, column))
             for changed in (self.kinds[row, column], kind):
                 self.boards[changed] ^= bit(row, column)
             self.kinds[row, column] = kind

@@ -22,9 +22,13 @@ from vision.photo import Photo
 POOR_PICTURE_MARGIN = DOUBT_MARGIN + 2
 # Where many cells are doubtful, some that seem sure are wrong.
 MANY_DOUBTS, TROUBLED_MARGIN = 8, DOUBT_MARGIN + 4
-TROUBLE_CELLS, TROUBLE_MARGIN = 2, 7.0
+# So many doubts close together put in doubt the less sure cells this far round them.
+TROUBLE_CELLS, TROUBLE_REACH = 2, 2
+TROUBLE_EVERYWHERE_CELLS = 12
 # Asking about more of the board than this is no help to anybody.
 MAX_DOUBTFUL_SHARE = 0.25
+# In a poor picture, so many doubts suggest that the whole lattice is a row out.
+MAX_DOUBTFUL_SHARE_IF_POOR = 0.15
 # In cells. In a poor picture, a lattice that fits no better than this may have skipped a row.
 MAX_OFF_CENTRE = 0.12
 
@@ -49,25 +53,34 @@ def read_board(
     if corners is None and is_other_game(first):
         raise NoBoardError("This looks like another game's board. Show a Blokus or Block Ness one.")
     reading = interpret([first, *(find_board(photo, setup) for photo in photos[1:])])
-    too_many = MAX_DOUBTFUL_SHARE * first.variant.size**2
-    may_have_slipped = first.cells.off_centre > MAX_OFF_CENTRE and bool(picture_faults(first))
-    if corners is None and (reading.doubtful.bit_count() > too_many or may_have_slipped):
+    if corners is None and _is_unreadable(reading):
         remedy = reading.advice[0].message if reading.advice else "Take a sharper photo from above."
         raise NoBoardError(f"Too little of the board can be made out. {remedy}")
     return reading
+
+
+def _is_unreadable(reading: Reading) -> bool:
+    seen = reading.observation
+    doubtful_share = reading.doubtful.bit_count() / seen.variant.size**2
+    if not picture_faults(seen):
+        return doubtful_share > MAX_DOUBTFUL_SHARE
+    return doubtful_share > MAX_DOUBTFUL_SHARE_IF_POOR or seen.cells.off_centre > MAX_OFF_CENTRE
 
 
 def interpret(observations: Sequence[Observation]) -> Reading:
     first = observations[0]
     chances, disputed = combine_views(observations)
     faults = min(map(picture_faults, observations), key=len)
-    margin = POOR_PICTURE_MARGIN if faults else DOUBT_MARGIN
+    # Under glare or in shade, black and white tiles can be just the grey of the board.
+    is_colourless = "black" in first.tile_names.values()
+    margin = POOR_PICTURE_MARGIN if faults or is_colourless else DOUBT_MARGIN
     decoding = most_likely_position(chances, first.variant, margin)
     if _unclear(decoding, chances).sum() > MANY_DOUBTS:
         decoding = most_likely_position(chances, first.variant, TROUBLED_MARGIN)
-    doubtful = decoding.doubtful | disputed | _round_trouble(_unclear(decoding, chances), chances)
+    doubtful = decoding.doubtful | disputed
     if len(observations) == 1:
         doubtful |= _patches_touching(first.washed_out, doubtful & _may_be_glare(chances))
+    doubtful |= _round_trouble(doubtful, chances)
     unclear = doubtful & ~decoding.stand_ins
     advice = (*faults, *local_faults(first, unclear)) if unclear.any() else tuple(faults)
     return Reading(
@@ -80,20 +93,29 @@ def _unclear(decoding: Decoding, chances: Floats) -> Mask:
     return np.asarray(decoding.doubtful & (chances[..., STAND_IN:].sum(-1) < 0.02))
 
 
-def _round_trouble(unclear: Mask, chances: Floats) -> Mask:
+def _round_trouble(doubtful: Mask, chances: Floats) -> Mask:
     """What spoils several cells together, such as glare or deep shade, spoils those beside them
     too. There the pixels alone must be sure: a reading that the rules like is not enough."""
-    crowds = cv2.boxFilter(
-        unclear.astype(np.float32), -1, (5, 5), normalize=False, borderType=cv2.BORDER_CONSTANT
+    second, best = np.moveaxis(np.sort(chances)[..., -2:], -1, 0)
+    is_shaky: Mask = second > best * np.exp(-TROUBLED_MARGIN)
+    if doubtful.sum() > TROUBLE_EVERYWHERE_CELLS:
+        return is_shaky
+    unclear = doubtful & ~_is_hidden(chances)
+    crowds = cv2.filter2D(
+        unclear.astype(np.uint8), -1, np.ones((5, 5)), borderType=cv2.BORDER_CONSTANT
     )
-    trouble = unclear & (crowds >= TROUBLE_CELLS)
-    second, best = np.sort(chances[..., :STAND_IN])[..., -2:].transpose(2, 0, 1)
-    is_shaky = second > best * np.exp(-TROUBLE_MARGIN)
-    return np.asarray(is_shaky & (cv2.dilate(trouble.astype(np.uint8), np.ones((3, 3))) > 0))
+    trouble: Mask = unclear & (crowds >= TROUBLE_CELLS)
+    for _ in range(TROUBLE_REACH):
+        trouble |= is_shaky & (cv2.dilate(trouble.astype(np.uint8), np.ones((3, 3))) > 0)
+    return trouble
+
+
+def _is_hidden(chances: Floats) -> Mask:
+    return np.asarray(chances[..., STAND_IN:].sum(-1) > 0.5)
 
 
 def _may_be_glare(chances: Floats) -> Mask:
-    return np.asarray((chances[..., EMPTY] > 0.01) & (chances[..., STAND_IN:].sum(-1) < 0.5))
+    return np.asarray((chances[..., EMPTY] > 0.01) & ~_is_hidden(chances))
 
 
 def _patches_touching(cells: Mask, seeds: Mask) -> Mask:
