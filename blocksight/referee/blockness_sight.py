@@ -20,7 +20,14 @@ from vision.blockness.figures import Figures, find_figures
 from vision.blockness.fitting import Arches, measure_heights
 from vision.blockness.palette import name_paints
 from vision.blockness.reading import BgrColour
-from vision.blockness.rebuild import Sketch, arches_of, best_scene, candidates, sketch
+from vision.blockness.rebuild import (
+    Sketch,
+    arches_of,
+    best_scene,
+    candidates,
+    careful_search,
+    sketch,
+)
 from vision.blockness.search import Scene, Search
 from vision.blockness.shape import Spans, Style
 from vision.blockness.view import LakeView, as_points, view_lake
@@ -187,7 +194,7 @@ def _search_from_memory(
     is_new = np.array([holes not in memory.places for holes in places], bool)
     costs += np.array([0 if h in memory.expected else SURPRISE_COST for h in places])
     bias = np.append(np.full(len(known.spans), KNOWN_BONUS), -costs[is_new])
-    return Search(evidence, evidence.score(known.spans + pool[is_new], style), bias)
+    return careful_search(evidence, known.spans + pool[is_new], style, bias)
 
 
 def _is_covered(view: LakeView, holes: frozenset[Hole], spans: Sequence[Span]) -> bool:

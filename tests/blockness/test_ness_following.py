@@ -22,11 +22,17 @@ KIT = default_kit()
 _, MOVES = random_game(Random(2), KIT, players=3)
 
 
-def seeing(course, position, kit=KIT, is_covered=False, sure_of_ends=True):
+def seeing(course, position, kit=KIT, close_calls=(), **how):
+    others = [change_to(course, each, kit, **how) for each in close_calls]
+    change = replace(change_to(course, position, kit, **how), close_calls=lambda: others)
+    return course.after(LakeSight(None, None, course, change))
+
+
+def change_to(course, position, kit, is_covered=False, sure_of_ends=True):
     spans = {Span(a.colour, a.holes, kit.top_in_pitches(a.height)) for a in position.arches}
     known = course.memory.spans
     places = [{(span.colour, span.holes) for span in each} for each in (spans, known)]
-    change = LakeChange(
+    return LakeChange(
         gone=tuple(span for span in known if (span.colour, span.holes) not in places[0]),
         new={
             span: 0.07
@@ -42,7 +48,6 @@ def seeing(course, position, kit=KIT, is_covered=False, sure_of_ends=True):
         is_covered=is_covered,
         corners=[],
     )
-    return course.after(LakeSight(None, None, course, change))
 
 
 def followed(counts, kit=KIT):
@@ -106,11 +111,29 @@ def test_a_cleared_lake_is_another_game_and_a_hand_is_waited_out():
         seeing(course, position_after(MOVES[:14]), is_covered=True)
 
 
+def twice_as_long(move):
+    further = tuple(2 * to - near for to, near in zip(move.to, move.near_foot, strict=True))
+    return replace(move, arch=replace(move.arch, holes=(move.near_foot, further)), to=further)
+
+
+def test_a_foul_is_called_only_if_no_legal_reading_comes_close():
+    course, misread = followed(range(1, 7)), position_after([*MOVES[:6], twice_as_long(MOVES[6])])
+    assert fouls(seeing(course, misread))
+    unsure = seeing(course, misread, close_calls=[position_after(MOVES[:7])])
+    assert unsure.entries == followed(range(1, 8)).entries
+
+
+def test_a_foul_that_is_put_right_after_the_next_move_keeps_its_turn():
+    course, wrong = followed(range(1, 7)), [*MOVES[:6], twice_as_long(MOVES[6])]
+    for moves in (wrong, [*wrong, MOVES[7]]):
+        course = seeing(course, position_after(moves))
+        assert fouls(course)
+    assert seeing(course, position_after(MOVES[:8])).entries == followed(range(1, 9)).entries
+
+
 def test_a_correction_outlasts_a_camera_that_keeps_misreading():
-    true, last = position_after(MOVES[:7]), MOVES[6]
-    further = tuple(2 * to - near for to, near in zip(last.to, last.near_foot, strict=True))
-    wrong = replace(last, arch=replace(last.arch, holes=(last.near_foot, further)), to=further)
-    misread = position_after([*MOVES[:6], wrong])
+    true = position_after(MOVES[:7])
+    misread = position_after([*MOVES[:6], twice_as_long(MOVES[6])])
     course = seeing(followed(range(1, 7)), misread).corrected(position_to_dict(true))
     assert position_from_dict(course.position()) == true
     assert position_from_dict(seeing(course, misread).position()) == true

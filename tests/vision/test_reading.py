@@ -53,6 +53,21 @@ def test_duo_is_named_by_its_own_colours():
     assert answer.tile_names == {"blue": "purple", "yellow": "orange"}
 
 
+def test_black_tiles_that_mirror_a_broad_lamp_are_not_the_board():
+    rows = SAMPLES["duo-finished"].grid
+    camera = Camera.looking_at(14, (520, 480), cell_pixels=22, tilt=30, turn=5)
+    for seed in range(5_000_000, 5_000_004):
+        scene = Scene(seed, harshness=0.4, purple_share=0, has_sheen=True)
+        answer = read_photo(scene.photograph(grid_of(rows), camera).bgr)
+        marks = mark_answer(answer, rows)
+        assert (marks.wrong <= 2, marks.silent, answer.tile_names["blue"]) == (True, 0, "black")
+
+
+def test_a_strong_barrel_is_undone_without_a_profile():
+    answer = read_photo(spoilt(distortions.bend, 0.9))
+    assert (answer.grid, answer.uncertain) == (FINISHED.grid, ())
+
+
 def test_the_game_asked_for_must_be_the_one_shown():
     with pytest.raises(NoBoardError, match="14 by 14"):
         read_photo(SAMPLES["duo-finished"].file, game="blokus")

@@ -71,6 +71,22 @@ def test_an_empty_lake_has_no_winner_and_a_blokus_board_is_no_lake():
         read_photo(samples_of("blokus")[0].path, game="blockness")
 
 
+def test_bare_holes_that_run_out_of_the_picture_are_a_lake_only_in_its_middle():
+    empty = photo_of(replace(GAME, position=Position()))
+    half = empty[:, empty.shape[1] // 2 :]
+    assert read_photo(half, game="blockness").provisional
+    with pytest.raises(NoBoardError):
+        read_photo(np.hstack([half, np.full_like(empty, 128)[:, :800]]), game="blockness")
+
+
+def test_two_monsters_of_nearly_one_colour_are_told_apart():
+    rgbs = zip(GAME.position.colours, [(190, 35, 30), (215, 70, 30)], strict=True)
+    sets = {name: replace(GAME.kit.sets[name], rgb=rgb) for name, rgb in rgbs}
+    answer = read_photo(photo_of(replace(GAME, kit=replace(GAME.kit, sets=GAME.kit.sets | sets))))
+    counts = sorted(len(GAME.position.arches_of(name)) for name in sets)
+    assert sorted(each.score for each in answer.colours.values()) == counts
+
+
 def test_a_kit_is_learnt_from_photos_and_then_knows_who_can_move():
     kit = GAME.kit
 

@@ -39,17 +39,21 @@ def make_examples(seed: int) -> tuple[Example, Example | None]:
     """One for the hole net and, if the scene is a lake, one for the arch net."""
     cv2.setNumThreads(1)
     rng = np.random.default_rng([seed, 3])
-    layout = _played_layout(Random(seed)) if rng.random() < PLAYED_SHARE else None
-    long_side, heading = int(rng.choice([720, 960, 1120])), rng.uniform(0, 360)
-    if rng.random() < END_ON_SHARE:
-        heading = 90 * rng.integers(4) + rng.normal(0, 8)
-    scene = random_scene(seed, layout, heading_degrees=heading, long_side=long_side)
+    scene = training_scene(seed, rng)
     if rng.random() < NOT_A_LAKE_SHARE:
         scene = random_scene(seed, Layout(scene.layout.zones, (), (), 0.5))
         return _hole_example(scene, render(scene, is_lake=False), np.zeros((0, 3)), rng), None
     picture = render(scene)
     holes = open_holes(scene, picture)
     return _hole_example(scene, picture, holes, rng), _arch_example(scene, picture, holes, rng)
+
+
+def training_scene(seed: int, rng: np.random.Generator) -> Scene:
+    layout = _played_layout(Random(seed)) if rng.random() < PLAYED_SHARE else None
+    long_side, heading = int(rng.choice([720, 960, 1120])), rng.uniform(0, 360)
+    if rng.random() < END_ON_SHARE:
+        heading = 90 * rng.integers(4) + rng.normal(0, 8)
+    return random_scene(seed, layout, heading_degrees=heading, long_side=long_side)
 
 
 def _played_layout(rng: Random) -> Layout:

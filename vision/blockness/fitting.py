@@ -9,14 +9,17 @@ from vision.arrays import Floats, Ints, Mask
 from vision.blockness.evidence import Evidence
 from vision.blockness.search import SCORE_UNIT, Search, score_of
 from vision.blockness.shape import BOXY, ROUND, Spans, Style
+from vision.blockness.vetting import log_odds
 
 HEIGHT_TRIALS = np.array([-0.9, -0.6, -0.36, -0.2, -0.09, 0, 0.09, 0.2, 0.36, 0.6, 0.9])
 # Neighbouring samples err together, so this much score is one unit of log-likelihood.
-SCORE_PER_NAT = 6.0
+SCORE_PER_NAT = 10.0
+# The marks and the vetting net see the same signs again, and so count only in part.
+MARK_SHARE, SCORE_PER_LOG_ODDS = 0.5, 4.0
 MIN_HEIGHT_ERROR = 0.07  # pitches
 WELL_MEASURED = 0.3
 MIN_LEVEL_GAP = 0.27
-LEVEL_COST = 3.5  # in squared errors: what a new level must explain
+LEVEL_COST = 5.0  # in squared errors: what a new level must explain
 LOWEST_TOP, HIGHEST_TOP = 0.55, 5.6
 
 
@@ -89,7 +92,8 @@ def measure_heights(evidence: Evidence, arches: Arches, style: Style) -> tuple[F
     owners, first, second = search.layers(
         [(n * trials + unchanged, c) for n, c in arches.choices()]
     )
-    worths = search.pool.marks.reshape(tops.shape).copy()
+    odds = sum(log_odds(search.pool.spans, style, each.view) for each in evidence.samples)
+    worths = (MARK_SHARE * search.pool.marks + SCORE_PER_LOG_ODDS * odds).reshape(tops.shape)
     for number, colour in arches.choices():
         for trial in range(trials):
             pixels, packed = search.drawn((number * trials + trial, colour))

@@ -14,7 +14,8 @@ from vision.blockness.view import as_points
 MAX_LENGTH = 9  # pitches
 HEIGHTS = np.arange(0.6, 5.7, 0.16)
 LAKE_REACH = 3  # a foot may stand this far past the holes seen, in rows that the arches hide
-MAX_CONTRADICTION = 0.27  # share of the centre line
+# Shares of the centre line: for an arch in plain view, and for one that may be there.
+MAX_CONTRADICTION, MAX_POSSIBLE_CONTRADICTION = 0.27, 0.38
 POINTS_PER_LEG, POINTS_PER_BAR = 4, 9
 
 
@@ -126,6 +127,5 @@ def possible(
     """The spans at the heights `tops` that could be there, seen or hidden."""
     spans = pairs.at_heights(tops)
     support, contradiction = weigh(spans, style, views)
-    # Every view is another chance to be refuted by mistake.
-    found = np.flatnonzero(contradiction < MAX_CONTRADICTION * len(views) ** 0.4)
+    found = np.flatnonzero(contradiction < MAX_POSSIBLE_CONTRADICTION)
     return spans[found[np.argsort((2 * contradiction - support)[found])[:most]]]

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from engine.blockness import Hole, Kit, Position
+from engine.blockness.kit import PLAYER_COUNTS
 from engine.blockness.table import Doubt, DoubtKind
-from engine.errors import BlocksightError
+from engine.errors import BlocksightError, NoBoardError
 from vision.arrays import Floats, Ints
 from vision.blockness import align
 from vision.blockness.camera import Camera, transform
@@ -15,7 +16,7 @@ from vision.blockness.evidence import Evidence, sample_view
 from vision.blockness.figures import Figures, find_figures
 from vision.blockness.fitting import Arches
 from vision.blockness.levels import Levels, settle_levels
-from vision.blockness.locate import water_colours
+from vision.blockness.locate import NO_LAKE, water_colours
 from vision.blockness.palette import name_paints
 from vision.blockness.reading import BgrColour, LakeReading, SeenArch
 from vision.blockness.rebuild import Model, Sketch, arches_of, rebuild, sketch, thinned
@@ -24,6 +25,7 @@ from vision.photo import Photo
 
 MAX_VIEWS = 6
 MIN_SHARED_ARCHES = 0.2  # of those in the poorer view; chance alone gives one or two
+ASIDE = 2.5  # pitches
 ANOTHER_VIEW = "Take a second photo from another side, best from a corner."
 
 
@@ -41,7 +43,18 @@ def read_lake(
     whole = _combined([sketch(view_lake(photo)) for photo in photos])
     kit_tops = np.array(kit.tops_in_pitches) if kit else None
     model = rebuild(whole.evidence, whole.arches, whole.style, kit_tops, in_play)
+    # A checked cloth passes for a lake, but it lies round something else, and has no heads on it.
+    figures = sum(len(model.search.figures[span]) for span, _ in model.scene)
+    if figures < min(PLAYER_COUNTS) and is_cut_off(model) and _is_aside(whole.view):
+        raise NoBoardError(NO_LAKE)
     return _report(model, whole.paints, settle_levels(model, kit_tops), kit)
+
+
+def _is_aside(view: LakeView) -> bool:
+    """Whether the middle of the picture is well away from every hole."""
+    middle = np.array(view.photo.bgr.shape[1::-1]) / 2
+    place = transform(np.linalg.inv(view.camera.homography), middle)
+    return bool(np.hypot(*(as_points(view.holes) - place).T).min() > ASIDE)
 
 
 def _combined(sketches: list[Sketch]) -> Sketch:

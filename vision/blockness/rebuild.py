@@ -1,6 +1,6 @@
 """From views to arches: a first sketch of each view, then one careful search over all of them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from vision.blockness.players import players_paints, with_lookalikes_parted
 from vision.blockness.regrow import with_monsters_regrown
 from vision.blockness.search import Choice, Scene, Search
 from vision.blockness.shape import NO_SPANS, Spans, Style
+from vision.blockness.vetting import log_odds
 from vision.blockness.view import LakeView
 
 # Square, semicircular and elliptic arches: where the fitting of a set's shape may start.
@@ -20,9 +21,12 @@ STARTING_STYLES = (Style(), Style(bend_run=1.8, bend_rise=1.8), Style(bend_run=5
 NO_COLOURS = np.zeros(0, int)
 SKETCH_POOL = 250
 STYLE_POOL = 50
-FULL_POOL = 1200
-UNSEEN_LEVEL_COST = 14.0
-ODD_LENGTH_COST = 25.0  # for each pitch outside the lengths that the set is seen to have
+VETTED_POOL, FULL_POOL = 2500, 900
+# These weights were fitted to rank the true scene above its rivals. Ten is about one nat.
+SCORE_PER_LOG_ODDS, LONGEST_ODDS, VETTED_BONUS = 4.0, 10.0, 18.0
+MARK_SHARE, FIGURE_BONUS = 0.3, 16.0
+UNSEEN_LEVEL_COST, SHORTEST_COST = 10.0, 13.0
+ODD_LENGTH_COST = 16.0  # for each pitch outside the lengths that the set is seen to have
 USUAL_LENGTHS = 2, 4
 REGROWINGS = 2
 
@@ -105,7 +109,7 @@ def rebuild(
 ) -> Model:
     """Search every arch that the views allow, on the `levels` given or else on those seen."""
     pool, costs, seeds = candidates(evidence, start, style, levels)
-    search = Search(evidence, evidence.score(pool, style), -costs)
+    search = careful_search(evidence, pool, style, -costs)
     scene = best_scene(search, seeds, in_play)
     if not scene:
         return Model(search, scene, style, np.zeros(0), np.zeros(0))
@@ -129,13 +133,30 @@ def candidates(
     heights = np.append(levels, spare)
     snapped = Spans(start.spans.feet, heights[abs(tops[:, None] - heights).argmin(axis=1)])
     pairs = proposals.open_pairs(evidence.samples)
-    found = snapped + proposals.possible(pairs, heights, style, evidence.samples, FULL_POOL)
+    possible = proposals.possible(pairs, heights, style, evidence.samples, VETTED_POOL)
+    found = snapped + possible[np.argsort(-_vetted(possible, style, evidence))[:FULL_POOL]]
     rows = np.column_stack([found.feet.reshape(-1, 4), found.tops])
     _, firsts, numbers = np.unique(rows, axis=0, return_index=True, return_inverse=True)
     pool = found[firsts]
-    costs = UNSEEN_LEVEL_COST * np.isin(pool.tops, spare)
+    costs = UNSEEN_LEVEL_COST * np.isin(pool.tops, spare) + SHORTEST_COST * (pool.lengths == 1)
     costs += ODD_LENGTH_COST * abs(pool.lengths - pool.lengths.clip(*_usual_lengths(start.spans)))
     return pool, costs, [(int(numbers[n]), colour) for n, colour in start.choices()]
+
+
+def careful_search(evidence: Evidence, pool: Spans, style: Style, bias: Floats) -> Search:
+    """One in which the vetting net has most of the say that a sketch gives to the marks."""
+    scored = evidence.score(pool, style)
+    marks = MARK_SHARE * scored.marks + _vetted(pool, style, evidence)
+    search = Search(evidence, replace(scored, marks=marks), bias)
+    search.own += FIGURE_BONUS * np.array([len(carried) for carried in search.figures])
+    return search
+
+
+def _vetted(spans: Spans, style: Style, evidence: Evidence) -> Floats:
+    odds = np.array([log_odds(spans, style, each.view) for each in evidence.samples])
+    # The net cannot tell an arch that is wholly hidden from one that is not there.
+    bounded = LONGEST_ODDS * np.tanh(odds / LONGEST_ODDS)
+    return np.asarray(SCORE_PER_LOG_ODDS * bounded.sum(axis=0) + VETTED_BONUS)
 
 
 def best_scene(search: Search, seeds: list[Choice], in_play: bool = True) -> Scene:

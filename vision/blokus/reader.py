@@ -98,8 +98,6 @@ def _round_trouble(doubtful: Mask, chances: Floats) -> Mask:
     too. There the pixels alone must be sure: a reading that the rules like is not enough."""
     second, best = np.moveaxis(np.sort(chances)[..., -2:], -1, 0)
     is_shaky: Mask = second > best * np.exp(-TROUBLED_MARGIN)
-    if doubtful.sum() > TROUBLE_EVERYWHERE_CELLS:
-        return is_shaky
     unclear = doubtful & ~_is_hidden(chances)
     crowds = cv2.filter2D(
         unclear.astype(np.uint8), -1, np.ones((5, 5)), borderType=cv2.BORDER_CONSTANT
@@ -107,7 +105,7 @@ def _round_trouble(doubtful: Mask, chances: Floats) -> Mask:
     trouble: Mask = unclear & (crowds >= TROUBLE_CELLS)
     for _ in range(TROUBLE_REACH):
         trouble |= is_shaky & (cv2.dilate(trouble.astype(np.uint8), np.ones((3, 3))) > 0)
-    return trouble
+    return is_shaky if (doubtful | trouble).sum() > TROUBLE_EVERYWHERE_CELLS else trouble
 
 
 def _is_hidden(chances: Floats) -> Mask:
