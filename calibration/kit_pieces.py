@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from statistics import fmean, median
 
 from engine.blockness import Kit, Piece, PieceSet, default_kit
@@ -12,6 +13,8 @@ from engine.errors import BlocksightError
 
 # In pitches. One level must clear the bar of the one below, and no bar is thinner than this.
 MIN_LEVEL_STEP = 0.28
+# From one photo to the next the camera's height, and so every top, is out by up to this share.
+MIN_LEVEL_SHARE = 0.09
 # A photo gives no scale, and only ratios matter. The holes span about this much of the box.
 NOMINAL_LAKE_MM = 230.0
 
@@ -60,8 +63,11 @@ def level_tops(tops: Sequence[float]) -> list[float]:
     groups = [[top] for top in sorted(tops)]
     while len(groups) > 1:
         means = [fmean(group) for group in groups]
-        step, at = min((means[n + 1] - means[n], n) for n in range(len(groups) - 1))
-        if step >= MIN_LEVEL_STEP:
+        room, at = min(
+            (high - low - max(MIN_LEVEL_STEP, MIN_LEVEL_SHARE * high), n)
+            for n, (low, high) in enumerate(pairwise(means))
+        )
+        if room >= 0:
             break
         groups[at : at + 2] = [groups[at] + groups[at + 1]]
     return [fmean(group) for group in groups]

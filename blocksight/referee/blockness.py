@@ -15,7 +15,7 @@ from blocksight.referee.blockness_amend import (
     with_start_seen_better,
 )
 from blocksight.referee.blockness_explain import New, explain
-from blocksight.referee.blockness_log import Log, Segment
+from blocksight.referee.blockness_log import EndsPut, Log, Segment
 from blocksight.referee.blockness_saved import log_from_dict, log_to_dict, replay, segment_from
 from blocksight.referee.blockness_sight import LakeChange, Memory, Span, look_again
 from blocksight.referee.events import missing_from
@@ -123,11 +123,14 @@ class LakeCourse:
         log, gone, new = with_start_seen_better(self.log, self.doubted, gone, new)
         log, gone, new = with_fouls_read_better(log, gone, new)
         ends = {colour: (each.head, each.tail) for colour, each in change.figures.items()}
-        sure = [colour for colour, each in change.figures.items() if each.certain]
+        sure = {c for c, each in change.figures.items() if each.certain and not change.is_covered}
         if change.is_covered and gone:
             raise Covered
         try:
-            log = explain(log, gone, new, ends, [] if change.is_covered else sure)
+            told = explain(log, gone, new, ends, sure)
+            if unproven := self._misplaced_on_faint_signs(told, change):
+                told = explain(log, gone, new, ends, sure - unproven)
+            log = told
         except Mismatch:
             if change.is_covered:
                 raise Covered from None
@@ -157,6 +160,11 @@ class LakeCourse:
             "doubted": sorted(self.doubted),
             "overruled": sorted(self.overruled),
         }
+
+    def _misplaced_on_faint_signs(self, log: Log, change: LakeChange) -> set[str]:
+        accused = {s.colour for s in set(log.steps) - set(self.log.steps) if isinstance(s, EndsPut)}
+        ends_of = log.outcome.position.ends_of
+        return {c for c in accused if not change.figures[c].rule_out(ends_of(c).values())}
 
     def _remeasured(self, log: Log, change: LakeChange) -> Log:
         tops = dict(log.tops)

@@ -36,7 +36,7 @@ from vision.photo import Photo
 # In the evidence's units, where an arch in plain view is worth about 300.
 KNOWN_BONUS, SURPRISE_COST = 110.0, 40.0
 # A scene that fits the frame worse than the best by less than this may be the true one.
-CLOSE_CALL = 50.0
+CLOSE_CALL = 30.0
 MAX_CLOSE_CALLS = 8
 # In pitches. A hole this near to an arch's line of sight is not expected to be seen.
 HIDDEN_NEAR_ARCH = 0.75
@@ -193,7 +193,9 @@ def _search_from_memory(
     places = [pool.holes(number) for number in range(len(pool))]
     is_new = np.array([holes not in memory.places for holes in places], bool)
     costs += np.array([0 if h in memory.expected else SURPRISE_COST for h in places])
-    bias = np.append(np.full(len(known.spans), KNOWN_BONUS), -costs[is_new])
+    # Empty holes where its feet were tell against a known arch in full.
+    head_start = KNOWN_BONUS + evidence.score(known.spans, style).marks.clip(None, 0)
+    bias = np.append(head_start, -costs[is_new])
     return careful_search(evidence, known.spans + pool[is_new], style, bias)
 
 

@@ -103,6 +103,18 @@ def test_a_head_mistaken_for_the_tail_is_put_right_without_a_foul():
     assert fouls(course) == []
 
 
+@pytest.mark.parametrize("is_bare", [True, False])
+def test_an_end_is_out_of_place_only_if_its_true_place_is_plainly_bare(is_bare):
+    course, position = followed(range(1, 12)), position_after(MOVES[:11])
+    colour = MOVES[9].colour
+    head, tail = position.heads[colour], position.tails[colour]
+    elsewhere = next(h for h in MOVES[3].arch.holes if h not in (head, tail))
+    seen = Figures(head, elsewhere, True, faint=frozenset(() if is_bare else [tail]))
+    change = replace(change_to(course, position, KIT), figures={colour: seen})
+    called = fouls(course.after(LakeSight(None, None, course, change)))
+    assert called == (["misplaced-head-or-tail"] if is_bare else [])
+
+
 def test_a_cleared_lake_is_another_game_and_a_hand_is_waited_out():
     course = followed(range(1, 16))
     with pytest.raises(Mismatch):

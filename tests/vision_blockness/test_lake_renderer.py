@@ -22,7 +22,7 @@ def test_the_higher_arch_hides_the_lower_where_they_cross():
 
 
 def test_every_pixel_of_an_example_is_labelled_as_one_whole_part():
-    example = make_examples(5)[1]
+    example = make_examples(6)[1]
     assert example.labels.shape == (*np.array(example.bgr.shape[:2]) // 2, plan.OUTPUTS)
     assert np.abs(example.labels[..., plan.PARTS].sum(axis=2, dtype=int) - 255).max() <= 2
     assert example.labels[..., plan.Part.LEG].any()

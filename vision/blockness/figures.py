@@ -1,6 +1,8 @@
 """Which feet carry each monster's head and tail."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -16,7 +18,7 @@ from vision.blockness.shape import Spans
 # Where a head or a tail may be, from the shoulder that carries it.
 BODY = np.mgrid[-0.3:0.31:3j, -0.3:0.31:3j, 0.2:1.2:5j].reshape(3, -1).T
 # A figure in plain view scores about 1.
-MIN_SIGN, PLAIN_SIGN = 0.12, 0.25
+FAINT_SIGN, MIN_SIGN, PLAIN_SIGN = 0.03, 0.12, 0.25
 CHAIN_BONUS = 0.5  # for a head and a tail at the two ends of one unbroken monster
 SURE_MARGIN = 0.25
 
@@ -26,6 +28,15 @@ class Figures:
     head: Hole | None
     tail: Hole | None
     certain: bool
+    faint: frozenset[Hole] = frozenset()
+    """The feet with any sign of a figure."""
+    inferred: frozenset[Hole] = frozenset()
+    """The ends that only the chain speaks for."""
+
+    def rule_out(self, ends: Collection[Hole]) -> bool:
+        """Whether a figure is plainly somewhere other than on `ends`, one of which is bare."""
+        seen = {hole for hole in (self.head, self.tail) if hole}
+        return bool(seen - self.inferred - set(ends)) and bool(set(ends) - seen - self.faint)
 
 
 def find_figures(spans: Spans, colour: int, views: tuple[Samples, ...]) -> Figures:
@@ -34,6 +45,8 @@ def find_figures(spans: Spans, colour: int, views: tuple[Samples, ...]) -> Figur
     feet = [hole for arch in arches for hole in arch]
     shoulders = spans.ends(on_top=True).reshape(-1, 3)
     heads, tails = np.mean([_signs(shoulders, colour, each) for each in views], axis=0)
+    faint = frozenset(compress(feet, heads + tails > FAINT_SIGN))
+    inferred = frozenset(compress(feet, heads + tails < PLAIN_SIGN))
     is_head = heads > np.maximum(tails, PLAIN_SIGN)
     # The net knows a figure from an arch better than it knows a head from a tail.
     heads, tails = heads + 0.3 * tails, tails + 0.3 * heads
@@ -46,11 +59,17 @@ def find_figures(spans: Spans, colour: int, views: tuple[Samples, ...]) -> Figur
     margin = merit.max() - np.delete(merit, head, axis=0).max()
     has_head, has_tail = heads[head] > MIN_SIGN, tails[tail] > MIN_SIGN
     if (feet[head], feet[tail]) in chains and (has_head or has_tail):
-        return Figures(feet[head], feet[tail], bool(margin > SURE_MARGIN and is_head[head]))
+        return Figures(
+            feet[head], feet[tail], bool(margin > SURE_MARGIN and is_head[head]), faint, inferred
+        )
     # Off a chain's ends a figure means a foul or a misreading, and must be plain to be believed.
     is_plain = min(heads[head], tails[tail]) > 4 * MIN_SIGN and margin > SURE_MARGIN
     return Figures(
-        feet[head] if has_head else None, feet[tail] if has_tail else None, bool(is_plain)
+        feet[head] if has_head else None,
+        feet[tail] if has_tail else None,
+        bool(is_plain),
+        faint,
+        inferred,
     )
 
 

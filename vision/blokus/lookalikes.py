@@ -16,6 +16,7 @@ FULL_SUPPORT, MAX_BOOST = 4.0, 150.0
 PATCHES = 5
 # So many like cells edge to edge are no piece, nor a few pieces laid wrongly.
 OPEN_GROUND_CELLS, OPEN_GROUND_BOOST = 20, 400.0
+SHEEN_ALLOWANCE = 0.7  # the share of a difference in brightness that is overlooked there
 # Of 255. Under glare this bright, all cells look alike.
 WASHED_OUT = 232
 
@@ -44,6 +45,8 @@ def _open_ground(looks: Floats, cells: CellMap) -> Mask:
     # Cells on the even places of a finer grid, and between two of them whether they look alike.
     joined = np.zeros((2 * size - 1,) * 2, np.uint8)
     joined[::2, ::2] = cell_colours(cells.flat).min(-1) < WASHED_OUT
+    # A sheen brightens one cell a little more than the next, and leaves its pattern as it was.
+    grid = grid - SHEEN_ALLOWANCE * grid.mean(-1, keepdims=True)
     joined[1::2, ::2], joined[::2, 1::2] = (
         (np.diff(grid, axis=axis) ** 2).mean(-1) < SAME_LOOK**2 for axis in (0, 1)
     )
