@@ -34,7 +34,7 @@ def photograph(position):
 def dye(monkeypatch):
     def dye(colours):
         palette = np.array([[1, 1, 1], *colours], np.float32)
-        monkeypatch.setattr(tiles, "random_palette", lambda rng, duo: palette)
+        monkeypatch.setattr(tiles, "random_palette", lambda *_: palette)
 
     return dye
 

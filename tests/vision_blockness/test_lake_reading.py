@@ -16,6 +16,7 @@ from engine.blockness.formats import position_from_dict
 from tests.web.material import samples_of
 from training.blockness.games import Game, finished_game, stand_apart
 from training.blockness.render import render
+from vision.blockness.locate import locate_lake
 from vision.photo import load_photo
 
 GAME = finished_game(100, default_kit(), players=2)
@@ -73,10 +74,13 @@ def test_an_empty_lake_has_no_winner_and_a_blokus_board_is_no_lake():
 
 def test_bare_holes_that_run_out_of_the_picture_are_a_lake_only_in_its_middle():
     empty = photo_of(replace(GAME, position=Position()))
-    half = empty[:, empty.shape[1] // 2 :]
-    assert read_photo(half, game="blockness").provisional
+    middle, aside = empty[:-300], empty.copy()
+    aside[:, 460:] = 128
+    aside = aside[:, 220:]
+    assert read_photo(middle, game="blockness").provisional
+    locate_lake(aside)
     with pytest.raises(NoBoardError):
-        read_photo(np.hstack([half, np.full_like(empty, 128)[:, :800]]), game="blockness")
+        read_photo(aside, game="blockness")
 
 
 def test_two_monsters_of_nearly_one_colour_are_told_apart():

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import cv2
 
+from blocksight import read_photo
 from blocksight.games import Options, game_named
 from engine.blockness import Position, default_kit
 from engine.blockness.formats import position_to_dict
-from engine.blockness.table import DoubtKind
 from engine.errors import NoBoardError
 from training.blockness.games import Game, finished_game, visible_shares
 from training.blockness.render import render
@@ -64,7 +64,7 @@ def _reads_plainly(game: Game, photo: bytes) -> bool:
         true.heads,
         true.tails,
     )
-    return is_exact and all(doubt.kind is DoubtKind.HEIGHT for doubt in reading.doubts)
+    return is_exact and not read_photo(photo).provisional
 
 
 def _is_fit(game: Game, tilt: float, heading: float) -> bool:

@@ -16,13 +16,14 @@ from vision.blockness.chains import best_links
 from vision.blockness.evidence import SAMPLES_PER_PITCH
 from vision.blockness.rebuild import Model, arches_of
 from vision.blockness.search import SEGMENTS_PER_COLOUR, Choice
-from vision.blockness.view import as_holes
+from vision.blockness.view import LakeView, as_holes, as_points
 
 # How much worse, in the search's units, the next best scene must be for this one to be sure.
 # Each view adds as much again, as each adds its own errors to the scores.
-SURE_MARGIN = 40.0
+SURE_MARGIN = 50.0
 MIN_VISIBLE = 0.12
 PLAIN_VIEW = 0.7
+MAX_HOLES_OUTSIDE = 4  # a lake may just touch the edge: no monster fits in so few
 MAX_UNEXPLAINED = 0.45  # square pitches of plastic in one patch; the shortest arch has about 0.6
 
 
@@ -57,14 +58,26 @@ def scrutinise(model: Model) -> Scrutiny:
 
 
 def is_cut_off(model: Model) -> bool:
-    """Whether, in every view, the holes run up to the picture's edge."""
-    for samples in model.search.evidence.samples:
-        view = samples.view
-        beside = np.array([(c, r) for hole in view.holes for r, c in neighbours(hole)], float)
-        pixels = transform(view.camera.homography, beside)
-        if ((pixels >= 0) & (pixels < view.photo.bgr.shape[1::-1])).all():
-            return False
-    return True
+    """Whether, in every view, a loose end or a stretch of holes runs up to the picture's edge."""
+    search = model.search
+    feet = {(hole, colour) for span, colour in model.scene for hole in search.feet[span]}
+    figures = {hole for span, _ in model.scene for hole in search.figures[span]}
+    loose = frozenset(
+        hole
+        for hole, colour in feet
+        if hole not in figures and not any((near, colour) in feet for near in neighbours(hole))
+    )
+    return all(
+        _outside(each.view, loose) or _outside(each.view, each.view.holes) > MAX_HOLES_OUTSIDE
+        for each in search.evidence.samples
+    )
+
+
+def _outside(view: LakeView, holes: frozenset[Hole]) -> int:
+    """How many of the places next to `holes` the picture does not show."""
+    beside = as_points(frozenset(chain(*map(neighbours, holes))))
+    pixels = transform(view.camera.homography, beside) if holes else beside
+    return int(((pixels < 0) | (pixels >= view.photo.bgr.shape[1::-1])).any(axis=1).sum())
 
 
 def _visible_shares(model: Model) -> list[float]:
@@ -122,9 +135,9 @@ def _breaks(model: Model, visible: list[float]) -> Iterator[Gap]:
 
 
 def _unexplained(model: Model) -> Iterator[Gap]:
-    """Patches of plastic over the lake that no arch of their colour accounts for."""
+    """Patches of plastic over the lake that no arch accounts for, in a colour with some left."""
     search, chosen = model.search, sorted(model.scene)
-    evidence = search.evidence
+    evidence, counts = search.evidence, Counter(colour for _, colour in chosen)
     drawn = np.array([*(colour for _, colour in chosen), -1])[search.layers(chosen)[0]]
     is_odd = (evidence.plastic > 0.6) & (drawn != evidence.colours)
     for samples, start in zip(evidence.samples, evidence.offsets, strict=False):
@@ -135,5 +148,6 @@ def _unexplained(model: Model) -> Iterator[Gap]:
             if stats[patch, cv2.CC_STAT_AREA] > MAX_UNEXPLAINED * SAMPLES_PER_PITCH**2:
                 place = transform(np.linalg.inv(samples.camera.homography), middles[patch])
                 nearest = min(samples.view.holes, key=lambda h: np.hypot(*(place - h[::-1])))
-                colour = np.bincount(samples.colours[patches.ravel() == patch]).argmax()
-                yield Gap(int(colour), (nearest,))
+                colour = int(np.bincount(samples.colours[patches.ravel() == patch]).argmax())
+                if counts[colour] != SEGMENTS_PER_COLOUR:
+                    yield Gap(colour, (nearest,))

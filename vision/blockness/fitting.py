@@ -13,7 +13,7 @@ from vision.blockness.vetting import log_odds
 
 HEIGHT_TRIALS = np.array([-0.9, -0.6, -0.36, -0.2, -0.09, 0, 0.09, 0.2, 0.36, 0.6, 0.9])
 # Neighbouring samples err together, so this much score is one unit of log-likelihood.
-SCORE_PER_NAT = 10.0
+SCORE_PER_NAT = 8.0
 # The marks and the vetting net see the same signs again, and so count only in part.
 MARK_SHARE, SCORE_PER_LOG_ODDS = 0.5, 4.0
 MIN_HEIGHT_ERROR = 0.07  # pitches

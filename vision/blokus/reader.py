@@ -27,8 +27,6 @@ TROUBLE_CELLS, TROUBLE_REACH = 2, 2
 TROUBLE_EVERYWHERE_CELLS = 12
 # Asking about more of the board than this is no help to anybody.
 MAX_DOUBTFUL_SHARE = 0.25
-# In a poor picture, so many doubts suggest that the whole lattice is a row out.
-MAX_DOUBTFUL_SHARE_IF_POOR = 0.15
 # In cells. In a poor picture, a lattice that fits no better than this may have skipped a row.
 MAX_OFF_CENTRE = 0.12
 
@@ -61,10 +59,10 @@ def read_board(
 
 def _is_unreadable(reading: Reading) -> bool:
     seen = reading.observation
-    doubtful_share = reading.doubtful.bit_count() / seen.variant.size**2
-    if not picture_faults(seen):
-        return doubtful_share > MAX_DOUBTFUL_SHARE
-    return doubtful_share > MAX_DOUBTFUL_SHARE_IF_POOR or seen.cells.off_centre > MAX_OFF_CENTRE
+    may_have_slipped = seen.cells.off_centre > MAX_OFF_CENTRE and bool(picture_faults(seen))
+    return (
+        may_have_slipped or reading.doubtful.bit_count() > MAX_DOUBTFUL_SHARE * seen.variant.size**2
+    )
 
 
 def interpret(observations: Sequence[Observation]) -> Reading:
