@@ -68,13 +68,14 @@ class LiveTable:
         self._lock = threading.Lock()
         self._camera: str | None = None
         self._frame_at = 0.0
+        self._is_reading_frame = False
 
     @property
     def camera(self) -> str:
         """none, live or stopped."""
         if self._camera is None:
             return "none"
-        is_live = self._lock.locked() or time.monotonic() - self._frame_at < SILENCE_SECONDS
+        is_live = self._is_reading_frame or time.monotonic() - self._frame_at < SILENCE_SECONDS
         return "live" if is_live else "stopped"
 
     def see_frame(self, data: bytes, camera: str) -> list[Event]:
@@ -86,9 +87,12 @@ class LiveTable:
         glance = load_photo(data, GLANCE_LONG_SIDE).bgr
         with self._changing():
             self._camera, self._frame_at = camera, time.monotonic()
-            events = self.referee.see_frame(glance, self._frame_at, lambda: load_photo(data))
-            self._keep_picture(data, events)
-            self._frame_at = time.monotonic()
+            self._is_reading_frame = True
+            try:
+                events = self.referee.see_frame(glance, self._frame_at, lambda: load_photo(data))
+                self._keep_picture(data, events)
+            finally:
+                self._frame_at, self._is_reading_frame = time.monotonic(), False
         return events
 
     def see_photo(self, data: bytes) -> list[Event]:

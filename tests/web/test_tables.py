@@ -140,6 +140,21 @@ def test_one_camera_at_a_time_and_its_silence_is_told(host, monkeypatch):
     assert frame_from("two").status_code == 200
 
 
+def test_a_slow_frame_keeps_the_camera_live_and_other_work_does_not(host, table, monkeypatch):
+    heard = []
+
+    def ask_meanwhile(*_):
+        heard.append(host.get(table.path).json["camera"])
+        return []
+
+    monkeypatch.setattr("blocksight.referee.live.SILENCE_SECONDS", 0)
+    monkeypatch.setattr("blocksight.referee.referee.Referee.see_frame", ask_meanwhile)
+    monkeypatch.setattr("blocksight.referee.scorebook.Scorebook.let_stand", ask_meanwhile)
+    host.post(f"{table.path}/frames?camera=one", data=form(still()))
+    host.delete(f"{table.path}/alerts/0")
+    assert heard == ["live", "stopped"]
+
+
 def test_the_hint_is_a_legal_move_and_the_replay_has_every_step(table):
     moves = [each["cells"] for each in table.ask("moves?colour=blue").json["moves"]]
     assert cells_of(THIRD_ROUND[0]) in moves

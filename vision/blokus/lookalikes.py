@@ -18,7 +18,7 @@ PATCHES = 5
 OPEN_GROUND_CELLS, OPEN_GROUND_BOOST = 20, 400.0
 SHEEN_ALLOWANCE = 0.7  # the share of a difference in brightness that is overlooked there
 # Of 255. Under glare this bright, all cells look alike.
-WASHED_OUT = 232
+FEATURELESS = 232
 
 
 def with_lookalikes(chances: Floats, cells: CellMap) -> Floats:
@@ -44,7 +44,7 @@ def _open_ground(looks: Floats, cells: CellMap) -> Mask:
     grid = looks.reshape(size, size, -1)
     # Cells on the even places of a finer grid, and between two of them whether they look alike.
     joined = np.zeros((2 * size - 1,) * 2, np.uint8)
-    joined[::2, ::2] = cell_colours(cells.flat).min(-1) < WASHED_OUT
+    joined[::2, ::2] = cell_colours(cells.flat).min(-1) < FEATURELESS
     # A sheen brightens one cell a little more than the next, and leaves its pattern as it was.
     grid = grid - SHEEN_ALLOWANCE * grid.mean(-1, keepdims=True)
     joined[1::2, ::2], joined[::2, 1::2] = (
