@@ -6,8 +6,9 @@ import numpy as np
 
 from vision.arrays import Floats, Ints
 from vision.blockness.fitting import Arches
+from vision.blockness.locate import peaks
 from vision.blockness.palette import MAX_COLOURS, MIN_PIXELS, SAME_PAINT, distances
-from vision.blockness.plan import PAINT, Mark
+from vision.blockness.plan import MARKS, PAINT, PIXELS_PER_PITCH, Mark, Part
 from vision.blockness.search import END_MARK, SEGMENTS_PER_COLOUR
 from vision.blockness.shape import Style
 from vision.blockness.view import LakeView
@@ -18,6 +19,7 @@ MAYBE_SAME_PAINT = 26.0
 CROWD = 6
 # One paint with two heads or two tails is two plastics, if its arches differ by this much.
 LEAST_DIFFERENCE = 11.0
+FIGURE_REACH = 1.2  # pitches from the shoulder that carries it
 
 
 def with_lookalikes_parted(view: LakeView, paints: Floats, arches: Arches, style: Style) -> Floats:
@@ -46,6 +48,24 @@ def _figures_carried(view: LakeView, arches: Arches) -> Ints:
     return np.asarray(carried.sum(axis=1))
 
 
+def _figure_paints(view: LakeView) -> Floats:
+    """The colour of each head or tail in sight. Arches in line with one do not count it again."""
+    marked = view.maps[MARKS.start + Mark.HEAD] + view.maps[MARKS.start + Mark.TAIL]
+    shoulders = peaks(marked, END_MARK)
+    if not len(shoulders):
+        return np.zeros((0, 3))
+    shown = view.maps[Part.HEAD] + view.maps[Part.TAIL] > 0.5
+    apart = np.linalg.norm(2 * np.argwhere(shown)[:, None, ::-1] - shoulders, axis=2)
+    owners = np.where(apart.min(axis=1) < FIGURE_REACH * PIXELS_PER_PITCH, apart.argmin(axis=1), -1)
+    paint = view.maps[PAINT][:, shown].T
+    bodies = (paint[owners == number] for number in range(len(shoulders)))
+    return np.reshape([np.median(body, axis=0) for body in bodies if len(body) > 2], (-1, 3))
+
+
+def _nearest(colours: Floats, paints: Floats) -> Ints:
+    return distances(colours, paints).argmin(axis=0) if len(paints) else np.zeros(0, int)
+
+
 def _apart(paints: Floats) -> Floats:
     one_way = distances(paints, paints)
     return np.asarray(np.minimum(one_way, one_way.T))
@@ -54,7 +74,7 @@ def _apart(paints: Floats) -> Floats:
 def players_paints(view: LakeView, paints: Floats, arches: Arches) -> Floats:
     """`paints`, less those that no monster needs. `arches` are numbered by them."""
     counts = np.bincount(arches.colours, minlength=len(paints))
-    figures = np.bincount(arches.colours, _figures_carried(view, arches), len(paints))
+    figures = np.bincount(_nearest(_figure_paints(view), paints), minlength=len(paints))
     apart = _apart(paints)
     for pair in sorted(map(list, combinations(range(len(paints)), 2)), key=lambda p: apart[*p]):
         less, more = sorted(pair, key=counts.__getitem__)
@@ -62,8 +82,7 @@ def players_paints(view: LakeView, paints: Floats, arches: Arches) -> Floats:
         if counts[less] and apart[less, more] < MAYBE_SAME_PAINT and is_one_monster:
             counts[more], figures[more] = counts[pair].sum(), figures[pair].sum()
             counts[less] = figures[less] = 0
-    figure_paint = view.maps[PAINT][:, view.shows_figure].T
-    owners = distances(figure_paint, paints).argmin(axis=0) if len(paints) else np.zeros(0, int)
+    owners = _nearest(view.maps[PAINT][:, view.shows_figure].T, paints)
     has_figure = (figures > 0) | (np.bincount(owners, minlength=len(paints)) >= MIN_PIXELS)
     is_player = counts > ((counts.sum() >= CROWD) & ~has_figure)
     kept = sorted(np.flatnonzero(is_player), key=lambda paint: -counts[paint])[:MAX_COLOURS]

@@ -10,7 +10,7 @@ import numpy as np
 
 from engine.blockness import Hole
 from engine.errors import NoBoardError
-from vision.arrays import Floats, Mask
+from vision.arrays import Bgr, Floats, Mask
 from vision.blockness import plan as plans
 from vision.blockness.camera import Camera, camera_from_homography, transform
 from vision.blockness.locate import MAX_RESIDUAL, MIN_HOLES, NO_LAKE, locate_lake, peaks
@@ -24,6 +24,7 @@ MIN_HOLE_CHANCE = 0.35
 HIDDEN_ROWS = 1
 # In pitches. Past the empty holes there may be a row full of feet, and a head that looks outwards.
 SHORE, FIGURE_HEIGHT = 2.0, 1.5
+LIFTED_SHADOWS = np.rint(255 * np.linspace(0, 1, 256) ** 0.6).astype(np.uint8)
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,11 +80,21 @@ def view_lake(photo: Photo) -> LakeView:
     """Raises NoBoardError, before the costly net is run, unless the photo shows a lake."""
     camera, holes = locate_lake(photo.bgr)
     plan = plans.plan_for(camera.eye, np.concatenate([holes - HIDDEN_ROWS, holes + HIDDEN_ROWS]))
-    planes = plans.net_input(plans.draw_plan(photo.bgr, camera, plan), plan.nadir())
-    maps = _probabilities(run_net(ARCH_NET, planes[None])[0])
+    maps = _probabilities(_net_maps(plans.draw_plan(photo.bgr, camera, plan), plan))
     return _refined(
         LakeView(photo, camera, plan, _swap_bars(maps) if plan.swaps_axes else maps, frozenset())
     )
+
+
+def _net_maps(drawn: Bgr, plan: Plan) -> Floats:
+    """The mean of two looks. With its shadows lifted, a black leg is less like a hole."""
+    plain, lifted = (
+        run_net(ARCH_NET, plans.net_input(bgr, plan.nadir())[None])[0]
+        for bgr in (drawn, LIFTED_SHADOWS[drawn])
+    )
+    maps: Floats = (plain + lifted) / 2
+    maps[plans.PAINT] = plain[plans.PAINT]
+    return maps
 
 
 def _probabilities(maps: Floats) -> Floats:
