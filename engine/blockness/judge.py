@@ -9,7 +9,7 @@ from engine.blockness.fouls import Rule
 from engine.blockness.position import Piece
 from engine.blockness.records import first_illegal_move
 from engine.blockness.rules import can_move, pieces_left
-from engine.blockness.table import Doubt, DoubtKind, Table
+from engine.blockness.table import Doubt, Table
 from engine.errors import BlocksightError
 from engine.options import Options
 from engine.verdict import Question, Side, Violation, nobody_can_move
@@ -119,9 +119,7 @@ def _hangs_on(violation: Violation, doubt: Doubt) -> bool:
 
 def _may_move_head(doubt: Doubt, colour: str, table: Table) -> bool:
     head = table.position.heads.get(colour)
-    is_elsewhere = (
-        doubt.kind is not DoubtKind.END and head and doubt.holes and head not in doubt.holes
-    )
+    is_elsewhere = head and doubt.holes and head not in doubt.holes
     return doubt.colour in (None, colour) and not is_elsewhere
 
 

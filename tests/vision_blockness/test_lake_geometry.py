@@ -6,7 +6,7 @@ from training.blockness.scene import random_scene
 from vision.blockness import align
 from vision.blockness.camera import Camera, camera_from_homography, transform
 from vision.blockness.chains import best_links, chain_ends
-from vision.blockness.fitting import find_levels
+from vision.blockness.levels import find_levels
 from vision.blockness.palette import name_paints
 from vision.blockness.plan import Part, plan_for
 from vision.blockness.shape import Spans, Style, cover
@@ -76,7 +76,15 @@ def test_a_foot_under_a_head_joins_nothing():
 def test_uneven_levels_are_found_and_noise_makes_none():
     rng = np.random.default_rng(1)
     tops = np.repeat([0.9, 1.35, 2.6], 8) + rng.normal(0, 0.05, 24)
-    assert find_levels(tops, np.full(24, 0.08)) == pytest.approx([0.9, 1.35, 2.6], abs=0.06)
+    levels = find_levels(tops, np.full(24, 0.08), Style(thickness=0.4))
+    assert levels == pytest.approx([0.9, 1.35, 2.6], abs=0.06)
+
+
+def test_no_level_is_found_too_near_another_to_cross_it():
+    tops = np.repeat([1.0, 1.35, 2.4], [8, 2, 8])
+    errors = np.full(len(tops), 0.08)
+    assert len(find_levels(tops, errors, Style(thickness=0.3))) == 3
+    assert find_levels(tops, errors, Style(thickness=0.7)) == pytest.approx([1.0, 2.4], abs=0.06)
 
 
 def test_arches_settle_the_turn_of_a_lake_that_looks_the_same_all_round():

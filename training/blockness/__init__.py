@@ -1,1 +1,1 @@
-"""The 3D renderer of the Block Ness lake, and the trainer of its two nets."""
+"""The 3D renderer of the Block Ness lake, and the trainer of its nets."""

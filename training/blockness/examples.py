@@ -1,4 +1,4 @@
-"""Renders turned into what the two nets see, and what they should say."""
+"""Renders turned into what the hole and arch nets see, and what they should say."""
 
 from dataclasses import dataclass
 from random import Random

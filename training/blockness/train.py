@@ -1,4 +1,4 @@
-"""Render the scenes and train both nets: python -m training.blockness.train
+"""Render the scenes and train the hole and arch nets: python -m training.blockness.train
 
 Examples and checkpoints are kept in .cache/blockness, and a stopped run goes on from there.
 """

@@ -11,8 +11,9 @@ from training.blockness.examples import training_scene
 from training.blockness.render import render
 from training.blockness.scene import Scene
 from vision.arrays import Floats, Mask
-from vision.blockness import fitting, proposals
+from vision.blockness import proposals
 from vision.blockness.camera import transform
+from vision.blockness.levels import unseen_levels
 from vision.blockness.rebuild import VETTED_POOL, sketch
 from vision.blockness.shape import Spans
 from vision.blockness.vetting import signs_along
@@ -47,7 +48,7 @@ def make_candidates(seed: int) -> Candidates | None:
         return None
     levels = np.unique(true.tops)
     levels = np.sort(rng.normal(levels, LEVEL_ERROR))
-    tops = np.append(levels, fitting.unseen_levels(levels, seen.style))
+    tops = np.append(levels, unseen_levels(levels, seen.style))
     views = seen.evidence.samples
     spans = proposals.possible(proposals.open_pairs(views), tops, seen.style, views, VETTED_POOL)
     same_holes = (spans.feet[:, None] == true.feet).all(axis=(2, 3))

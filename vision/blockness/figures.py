@@ -32,6 +32,7 @@ class Figures:
     """The feet with any sign of a figure."""
     inferred: frozenset[Hole] = frozenset()
     """The ends that only the chain speaks for."""
+    is_tail_certain: bool = True
 
     def rule_out(self, ends: Collection[Hole]) -> bool:
         """Whether a figure is plainly somewhere other than on `ends`, one of which is bare."""
@@ -59,11 +60,15 @@ def find_figures(spans: Spans, colour: int, views: tuple[Samples, ...]) -> Figur
     margin = merit.max() - np.delete(merit, head, axis=0).max()
     has_head, has_tail = heads[head] > MIN_SIGN, tails[tail] > MIN_SIGN
     if (feet[head], feet[tail]) in chains and (has_head or has_tail):
+        is_sure = bool(margin > SURE_MARGIN and is_head[head])
+        tail_margin = merit.max() - np.delete(merit, tail, axis=1).max()
         return Figures(
-            feet[head], feet[tail], bool(margin > SURE_MARGIN and is_head[head]), faint, inferred
+            feet[head], feet[tail], is_sure, faint, inferred, bool(tail_margin > SURE_MARGIN)
         )
     # Off a chain's ends a figure means a foul or a misreading, and must be plain to be believed.
     is_plain = min(heads[head], tails[tail]) > 4 * MIN_SIGN and margin > SURE_MARGIN
+    # Another figure in the same line of sight can pass for one that is hard to see.
+    is_plain &= not any(faint.issuperset(ends) for ends in chains)
     return Figures(
         feet[head] if has_head else None,
         feet[tail] if has_tail else None,

@@ -1,11 +1,10 @@
-"""Measuring what the search holds fixed: the pieces' shape, each arch's height, and the levels."""
+"""Measuring what the search holds fixed: the pieces' shape and each arch's height."""
 
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 import numpy as np
 
-from vision.arrays import Floats, Ints, Mask
+from vision.arrays import Floats, Ints
 from vision.blockness.evidence import Evidence
 from vision.blockness.search import SCORE_UNIT, Search, score_of
 from vision.blockness.shape import BOXY, ROUND, Spans, Style
@@ -17,10 +16,6 @@ SCORE_PER_NAT = 8.0
 # The marks and the vetting net see the same signs again, and so count only in part.
 MARK_SHARE, SCORE_PER_LOG_ODDS = 0.5, 4.0
 MIN_HEIGHT_ERROR = 0.07  # pitches
-WELL_MEASURED = 0.3
-MIN_LEVEL_GAP = 0.27
-LEVEL_COST = 5.0  # in squared errors: what a new level must explain
-LOWEST_TOP, HIGHEST_TOP = 0.55, 5.6
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,38 +101,3 @@ def measure_heights(evidence: Evidence, arches: Arches, style: Style) -> tuple[F
     means = (chances * tops).sum(axis=1)
     spreads = np.sqrt((chances * (tops - means[:, None]) ** 2).sum(axis=1))
     return means, np.hypot(spreads, MIN_HEIGHT_ERROR)
-
-
-def well_measured(errors: Floats) -> Mask:
-    """The arches that may found a level: at least the better half."""
-    return np.asarray(errors <= max(WELL_MEASURED, float(np.median(errors))))
-
-
-def find_levels(tops: Floats, errors: Floats) -> Floats:
-    """The fewest heights that account for the measured ones (optimal clustering on a line)."""
-    order = np.argsort(tops)
-    tops, weights = tops[order], errors[order] ** -2.0
-    best: list[tuple[float, list[float]]] = [(0.0, [])]
-    for stop in range(1, len(tops) + 1):
-        options = []
-        for start, (cost, levels) in enumerate(best):
-            own, weight = tops[start:stop], weights[start:stop]
-            level = float(own @ weight / weight.sum())
-            if not levels or level - levels[-1] > MIN_LEVEL_GAP:
-                misfit = float((own - level) ** 2 @ weight)
-                options.append((cost + misfit + LEVEL_COST, [*levels, level]))
-        best.append(min(options))
-    return np.array(best[-1][1])
-
-
-def unseen_levels(levels: Floats, style: Style) -> Floats:
-    """Heights between and beyond the levels, at which an arch may yet be found."""
-    step = max(style.thickness, float(np.diff(levels).min()) if len(levels) > 1 else 0)
-    step = min(step, 0.7)
-    between = [
-        np.linspace(low, high, round((high - low) / step) + 1)[1:-1]
-        for low, high in pairwise(levels)
-    ]
-    below = np.arange(levels[0] - step, max(LOWEST_TOP, style.thickness + 0.15), -step)
-    above = np.arange(levels[-1] + step, HIGHEST_TOP, step)[:2]
-    return np.concatenate([below, *between, above])

@@ -108,7 +108,7 @@ def draw_plan(bgr: Bgr, photo_camera: Camera, plan: Plan) -> Bgr:
 
 
 def colour_planes(bgr: Bgr) -> Floats:
-    """The picture as both nets take it: planes first, and centred on zero."""
+    """The picture as the hole and arch nets take it: planes first, and centred on zero."""
     return np.asarray(bgr.transpose(2, 0, 1) / np.float32(64) - 2)
 
 

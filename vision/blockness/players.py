@@ -78,7 +78,9 @@ def players_paints(view: LakeView, paints: Floats, arches: Arches) -> Floats:
     apart = _apart(paints)
     for pair in sorted(map(list, combinations(range(len(paints)), 2)), key=lambda p: apart[*p]):
         less, more = sorted(pair, key=counts.__getitem__)
-        is_one_monster = figures[pair].sum() <= 2 and counts[pair].sum() <= SEGMENTS_PER_COLOUR + 1
+        # A monster of one arch would bring both its figures, so one to spare is a false mark.
+        has_few_figures = figures[pair].sum() <= 2 + (counts[less] == 1 and counts.sum() >= CROWD)
+        is_one_monster = has_few_figures and counts[pair].sum() <= SEGMENTS_PER_COLOUR + 1
         if counts[less] and apart[less, more] < MAYBE_SAME_PAINT and is_one_monster:
             counts[more], figures[more] = counts[pair].sum(), figures[pair].sum()
             counts[less] = figures[less] = 0

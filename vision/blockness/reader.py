@@ -47,7 +47,9 @@ def read_lake(
     figures = sum(len(model.search.figures[span]) for span, _ in model.scene)
     if figures < min(PLAYER_COUNTS) and is_cut_off(model) and _is_aside(whole.view):
         raise NoBoardError(NO_LAKE)
-    return _report(model, whole.paints, settle_levels(model, kit_tops), kit)
+    spans = arches_of(model.search, model.scene).spans
+    levels = settle_levels(spans, model.tops, model.errors, model.style, kit_tops)
+    return _report(model, whole.paints, levels, kit)
 
 
 def _is_aside(view: LakeView) -> bool:
@@ -189,6 +191,9 @@ def _tie_doubts(
         if not each.certain:
             message = f"It is not clear where {colour}'s head and tail are. {ANOTHER_VIEW}"
             yield Doubt(DoubtKind.END, message, colour, tuple(position.ends_of(colour).values()))
+        elif not each.is_tail_certain and colour in position.tails:
+            message = f"It is not clear where {colour}'s tail is. {ANOTHER_VIEW}"
+            yield Doubt(DoubtKind.END, message, colour, (position.tails[colour],))
 
 
 def _at_full_size(view: LakeView) -> Camera:

@@ -8,6 +8,8 @@ from vision.arrays import Floats
 from vision.blockness import fitting, proposals
 from vision.blockness.evidence import Evidence, sample_view
 from vision.blockness.fitting import Arches
+from vision.blockness.legality import least_foul
+from vision.blockness.levels import find_levels, unseen_levels
 from vision.blockness.palette import distances, find_paints
 from vision.blockness.players import players_paints, with_lookalikes_parted
 from vision.blockness.regrow import with_monsters_regrown
@@ -22,11 +24,11 @@ NO_COLOURS = np.zeros(0, int)
 SKETCH_POOL = 250
 STYLE_POOL = 50
 VETTED_POOL, FULL_POOL = 2500, 900
-# These weights were fitted to rank the true scene above its rivals. Ten is about one nat.
-SCORE_PER_LOG_ODDS, LONGEST_ODDS, VETTED_BONUS = 4.0, 10.0, 18.0
+# These weights were tuned to rank the true scene above its rivals. Ten is about one nat.
+SCORE_PER_LOG_ODDS, LONGEST_ODDS, VETTED_BONUS = 4.0, 10.0, 26.0
 MARK_SHARE, FIGURE_BONUS = 0.3, 16.0
 UNSEEN_LEVEL_COST, SHORTEST_COST = 10.0, 13.0
-ODD_LENGTH_COST = 16.0  # for each pitch outside the lengths that the set is seen to have
+ODD_LENGTH_COST = 24.0  # for each pitch outside the lengths that the set is seen to have
 USUAL_LENGTHS = 2, 4
 REGROWINGS = 2
 
@@ -111,6 +113,8 @@ def rebuild(
     pool, costs, seeds = candidates(evidence, start, style, levels)
     search = careful_search(evidence, pool, style, -costs)
     scene = best_scene(search, seeds, in_play)
+    if in_play:
+        scene = least_foul(search, scene)
     if not scene:
         return Model(search, scene, style, np.zeros(0), np.zeros(0))
     return Model(
@@ -127,9 +131,8 @@ def candidates(
     tops, errors = fitting.measure_heights(evidence, start, style)
     spare: Floats = np.zeros(0)
     if levels is None:
-        sure = fitting.well_measured(errors)
-        levels = fitting.find_levels(tops[sure], errors[sure])
-        spare = fitting.unseen_levels(levels, style)
+        levels = find_levels(tops, errors, style)
+        spare = unseen_levels(levels, style)
     heights = np.append(levels, spare)
     snapped = Spans(start.spans.feet, heights[abs(tops[:, None] - heights).argmin(axis=1)])
     pairs = proposals.open_pairs(evidence.samples)

@@ -1,0 +1,44 @@
+"""Where the picture says little, the rules may speak and nobody is accused."""
+
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from vision.blockness import figures, legality
+from vision.blockness.shape import Spans
+
+# One monster, from (0, 0) to (3, 4), with a joint between (0, 3) and (0, 4).
+MONSTER = Spans(np.array([[(0, 0), (3, 0)], [(4, 0), (4, 3)]]), np.array([1.0, 2.0]))
+
+
+def figures_from(monkeypatch, heads, tails):
+    monkeypatch.setattr(figures, "_signs", lambda *_: np.array([heads, tails], float))
+    return figures.find_figures(MONSTER, 0, (None,))
+
+
+def test_plain_figures_on_the_two_ends_are_certain(monkeypatch):
+    found = figures_from(monkeypatch, [1, 0, 0, 0], [0, 0, 0, 1])
+    assert (found.head, found.tail) == ((0, 0), (3, 4))
+    assert found.certain
+    assert found.is_tail_certain
+
+
+def test_a_tail_with_a_rival_is_in_doubt_though_the_head_is_not(monkeypatch):
+    found = figures_from(monkeypatch, [1, 0, 0, 0], [0, 0, 0.6, 0.2])
+    assert (found.tail, found.certain, found.is_tail_certain) == ((3, 4), True, False)
+
+
+@pytest.mark.parametrize(("sign_on_the_end", "is_certain"), [(0, True), (0.1, False)])
+def test_a_tail_on_a_joint_is_certain_only_if_the_end_is_bare(
+    monkeypatch, sign_on_the_end, is_certain
+):
+    found = figures_from(monkeypatch, [1, 0, 0, 0], [0, 0, 1, sign_on_the_end])
+    assert (found.tail, found.certain) == ((0, 4), is_certain)
+
+
+@pytest.mark.parametrize(("lead", "chosen"), [(10, "legal"), (300, "foul")])
+def test_the_audit_settles_only_scenes_that_fit_alike(monkeypatch, lead, chosen):
+    search = SimpleNamespace(worth={"foul": lead, "legal": 0}.get, runners_up=lambda *_: ["legal"])
+    monkeypatch.setattr(legality, "_fouls", lambda _, scene: int(scene == "foul"))
+    assert legality.least_foul(search, "foul") == chosen
