@@ -3,7 +3,7 @@ import pytest
 
 from engine.blockness import default_kit
 from training.blockness.scene import random_scene
-from vision.blockness import align
+from vision.blockness import align, locate
 from vision.blockness.camera import Camera, camera_from_homography, transform
 from vision.blockness.chains import best_links, chain_ends
 from vision.blockness.levels import find_levels
@@ -23,6 +23,17 @@ def test_the_camera_is_recovered_from_the_lattice_alone(tilt):
     camera, skew = camera_from_homography(scene.camera.homography, *scene.size)
     assert skew < 0.005
     assert np.linalg.norm(camera.eye - scene.camera.eye) < 0.02 * scene.camera.eye[2]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_few_scattered_holes_give_the_lattice_and_scattered_specks_give_none(seed):
+    rng, scene = np.random.default_rng(seed), random_scene(seed, tilt_degrees=54)
+    holes = rng.permutation(as_points(default_kit().holes))[:36]
+    specks = rng.uniform(holes.min(), holes.max(), (36, 2))
+    holes, specks = (transform(scene.camera.homography, each) for each in (holes, specks))
+    seen = np.concatenate([holes + rng.normal(0, 0.3, holes.shape), specks[:6]])
+    assert len(locate._fit_sparse_lattice(seen, *scene.size)[1]) >= 34
+    assert locate._fit_sparse_lattice(specks, *scene.size) is None
 
 
 @pytest.mark.parametrize("eye", [(30, 9, 20), (-20, 2, 20), (3, -25, 20), (9, 30, 20)])

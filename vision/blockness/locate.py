@@ -1,5 +1,6 @@
 """Finding the lake: holes in the photo, the lattice through them, and from that the camera."""
 
+from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from engine.errors import NoBoardError
 from vision.arrays import Bgr, Floats
 from vision.blockness.camera import Camera, camera_from_homography, transform
 from vision.blockness.plan import colour_planes
+from vision.blockness.sparse_lattice import likely_lattices
 from vision.lattice_search import find_peaks
 from vision.net import run_net
 
@@ -24,6 +26,8 @@ MIN_HOLES = 20
 SEEDS_TRIED = 10
 MAX_RESIDUAL = 0.17  # pitches; a point further than this from the lattice is something else
 GROWTH_RADII = (1.5, 2.5, 3.5, 5, 7, 10, 14, 24, 24)
+SPARSE_RADII = (5, 7, 10, 14, 24, 24)
+MIN_SPARSE_SHARE = 0.6  # of the points; so wide a search takes in a third by chance
 MAX_SKEW = 0.08  # of the lattice's two steps; a lattice of triangles has 0.55
 MAX_TILT_DEGREES = 72
 MIN_BLUE_SHARE = 0.4
@@ -34,18 +38,26 @@ NO_LAKE = "No Block Ness lake was found. Show the whole lake, from above and a l
 def locate_lake(bgr: Bgr) -> tuple[Camera, Floats]:
     """The camera, with columns running to the photo's right, and the holes seen, as (x, y)."""
     height, width = bgr.shape[:2]
-    for side in SEARCH_SIDES:
-        clear, faint = _find_holes(bgr, side)
-        if len(clear) < MIN_HOLES // 4:
-            break
-        found = _fit_lattice(clear) or _fit_lattice(faint)
-        if found is None:
-            continue
+    for found in _lattices(bgr):
         camera, skew = _square_up(*found, width, height)
         holes = np.rint(transform(np.linalg.inv(camera.homography), found[1]))
         if skew < MAX_SKEW and _blue_share(bgr, camera, holes) > MIN_BLUE_SHARE:
             return camera, holes
     raise NoBoardError(NO_LAKE)
+
+
+def _lattices(bgr: Bgr) -> Iterator[tuple[Floats, Floats]]:
+    """Each is a homography and the points that it takes in. The quickest to find come first."""
+    clearest = []
+    for side in SEARCH_SIDES:
+        clear, faint = _find_holes(bgr, side)
+        if len(clear) < MIN_HOLES // 4:
+            break
+        clearest.append(clear)
+        if found := _fit_lattice(clear) or _fit_lattice(faint):
+            yield found
+    if clearest and (found := _fit_sparse_lattice(clearest[0], *bgr.shape[1::-1])):
+        yield found
 
 
 def peaks(heat: Floats, least: float) -> Floats:
@@ -77,6 +89,15 @@ def _fit_lattice(points: Floats) -> tuple[Floats, Floats] | None:
     return best
 
 
+def _fit_sparse_lattice(points: Floats, width: int, height: int) -> tuple[Floats, Floats] | None:
+    if len(points) < MIN_HOLES:
+        return None
+    seeds = likely_lattices(points, width, height, 3 * SEEDS_TRIED)
+    grown = filter(None, (_grow(seed, points, SPARSE_RADII) for seed in seeds))
+    best = max(grown, key=lambda each: len(each[1]), default=None)
+    return best if best and len(best[1]) >= max(MIN_HOLES, MIN_SPARSE_SHARE * len(points)) else None
+
+
 def _seeds(points: Floats) -> Floats:
     """The affine lattice through each point's nearest neighbours, the best borne out first."""
     places = points @ (1, 1j)
@@ -94,8 +115,10 @@ def _seeds(points: Floats) -> Floats:
     return np.asarray(seeds[np.argsort(-support, kind="stable")])
 
 
-def _grow(homography: Floats, points: Floats) -> tuple[Floats, Floats] | None:
-    for radius in GROWTH_RADII:
+def _grow(
+    homography: Floats, points: Floats, radii: tuple[float, ...] = GROWTH_RADII
+) -> tuple[Floats, Floats] | None:
+    for radius in radii:
         cells = transform(np.linalg.inv(homography), points)
         whole = np.rint(cells)
         kept = (np.hypot(*(cells - whole).T) < MAX_RESIDUAL) & (abs(whole).max(axis=1) < radius)
