@@ -24,6 +24,11 @@ def test_plain_figures_on_the_two_ends_are_certain(monkeypatch):
     assert found.is_tail_certain
 
 
+def test_a_figure_that_is_nearly_as_like_a_tail_is_no_certain_head(monkeypatch):
+    found = figures_from(monkeypatch, [0.5, 0, 0, 0.15], [0.45, 0, 0, 0.9])
+    assert (found.head, found.certain) == ((0, 0), False)
+
+
 def test_a_tail_with_a_rival_is_in_doubt_though_the_head_is_not(monkeypatch):
     found = figures_from(monkeypatch, [1, 0, 0, 0], [0, 0, 0.6, 0.2])
     assert (found.tail, found.certain, found.is_tail_certain) == ((3, 4), True, False)

@@ -21,6 +21,7 @@ BODY = np.mgrid[-0.3:0.31:3j, -0.3:0.31:3j, 0.2:1.2:5j].reshape(3, -1).T
 FAINT_SIGN, MIN_SIGN, PLAIN_SIGN = 0.03, 0.12, 0.25
 CHAIN_BONUS = 0.5  # for a head and a tail at the two ends of one unbroken monster
 SURE_MARGIN = 0.25
+HEAD_OVER_TAIL = 2.0  # a tail seen end on can look as much like a head as like a tail
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ def find_figures(spans: Spans, colour: int, views: tuple[Samples, ...]) -> Figur
     heads, tails = np.mean([_signs(shoulders, colour, each) for each in views], axis=0)
     faint = frozenset(compress(feet, heads + tails > FAINT_SIGN))
     inferred = frozenset(compress(feet, heads + tails < PLAIN_SIGN))
-    is_head = heads > np.maximum(tails, PLAIN_SIGN)
+    is_head = heads > np.maximum(HEAD_OVER_TAIL * tails, PLAIN_SIGN)
     # The net knows a figure from an arch better than it knows a head from a tail.
     heads, tails = heads + 0.3 * tails, tails + 0.3 * heads
     merit = heads[:, None] + tails
