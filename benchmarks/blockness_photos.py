@@ -136,11 +136,12 @@ def report(title: str, outcomes: list[Outcome]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--folder", type=Path, default=FOLDER)
-    parser.add_argument("--games", type=int, nargs=2, default=(0, None), metavar=("FROM", "BEFORE"))
+    parser.add_argument("--games", type=int, nargs=2, default=(0, 1000), metavar=("FROM", "BEFORE"))
     parser.add_argument("--with-kit", action="store_true", help="give the reader the true kit")
     parser.add_argument("--verbose", action="store_true", help="list each imperfect reading")
     args = parser.parse_args()
-    files = sorted(args.folder.glob("game-*.json"))[slice(*args.games)]
+    numbered = {int(f.stem.removeprefix("game-")): f for f in args.folder.glob("game-*.json")}
+    files = [numbered[number] for number in range(*args.games) if number in numbered]
     if not files:
         parser.error("no pictures: run `python -m benchmarks.physical.blockness` first")
     truths = [json.loads(file.read_text()) for file in files]

@@ -82,11 +82,12 @@ def render_kit(number: int, folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=GAMES)
+    parser.add_argument("--first", type=int, default=0, help="the number of the first game")
     parser.add_argument("--kits", type=int, default=KITS)
     parser.add_argument("--folder", type=Path, default=FOLDER)
     args = parser.parse_args()
     args.folder.mkdir(parents=True, exist_ok=True)
-    for number in range(args.games):
+    for number in range(args.first, args.first + args.games):
         render_game(number, args.folder)
     for number in range(args.kits):
         render_kit(number, args.folder)
