@@ -7,7 +7,6 @@ import argparse
 import copy
 import pickle
 import time
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from multiprocessing import Pool
@@ -21,6 +20,7 @@ import torch
 from training.blockness import nets
 from training.blockness.examples import Example, make_examples
 from training.blockness.warm_start import load_shipped
+from training.export import export_net
 from training.muon import Muon
 from training.precision import in_half_precision
 from vision.arrays import Floats
@@ -176,19 +176,9 @@ def _crop(recipe: Recipe, example: Example, rng: np.random.Generator) -> tuple[F
 
 
 def _export(recipe: Recipe, net: Any, out: Path) -> None:
-    part = out / f"{recipe.name}.part"
-    free = {2: "height", 3: "width"}
-    with warnings.catch_warnings(action="ignore"):
-        torch.onnx.export(
-            copy.deepcopy(net).eval(),
-            torch.zeros(1, recipe.planes, 64, 64),
-            part,
-            input_names=["picture"],
-            output_names=["maps"],
-            dynamic_axes={"picture": free, "maps": {2: "rows", 3: "columns"}},
-            dynamo=False,
-        )
-    part.replace(part.with_suffix(".onnx"))
+    sizes = {"picture": {2: "height", 3: "width"}, "maps": {2: "rows", 3: "columns"}}
+    file = out / f"{recipe.name}.onnx"
+    export_net(copy.deepcopy(net).eval(), (1, recipe.planes, 64, 64), sizes, file)
 
 
 if __name__ == "__main__":

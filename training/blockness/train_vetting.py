@@ -6,7 +6,6 @@ Run it again whenever the arch net changes. A stopped run keeps the scenes that 
 import argparse
 import hashlib
 import pickle
-import warnings
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
@@ -17,6 +16,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from training.blockness.vetting_examples import Candidates, make_candidates
 from training.blockness.vetting_net import VettingNet
+from training.export import export_net
 from training.muon import Muon
 from training.precision import in_half_precision
 from vision.blockness.vetting import POINTS, SIGNS, VETTING_NET
@@ -34,12 +34,7 @@ def main() -> None:
     parser.add_argument("--steps", type=int, default=4000)
     args = parser.parse_args()
     net = train(load_candidates(args.scenes), args.steps)
-    with warnings.catch_warnings(action="ignore"):
-        torch.onnx.export(
-            net, (torch.zeros(2, POINTS, SIGNS),), str(VETTING_NET), dynamo=False,
-            input_names=["signs"], output_names=["odds"],
-            dynamic_axes={"signs": {0: "spans"}, "odds": {0: "spans"}},
-        )  # fmt: skip
+    export_net(net, (2, POINTS, SIGNS), {"signs": {0: "spans"}, "odds": {0: "spans"}}, VETTING_NET)
 
 
 def load_candidates(scenes: int) -> list[Candidates]:

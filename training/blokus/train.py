@@ -4,7 +4,6 @@ A stopped run goes on from its last checkpoint. Delete .cache/blokus to start af
 """
 
 import argparse
-import warnings
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
@@ -17,6 +16,7 @@ from torch import nn
 from training.blokus.dataset import load_shards
 from training.blokus.lessons import LESSONS
 from training.blokus.render import CACHE, render_scenes
+from training.export import export_net
 from training.muon import Muon
 from training.precision import in_half_precision
 
@@ -68,14 +68,8 @@ def _optimisers(net: nn.Module) -> list[torch.optim.Optimizer]:
 
 
 def _export(net: nn.Module, file: Path) -> None:
-    unfinished = CACHE / file.name
     sizes = {"picture": {2: "height", 3: "width"}, "map": {2: "rows", 3: "columns"}}
-    with warnings.catch_warnings(action="ignore"):
-        torch.onnx.export(
-            net, (torch.zeros(1, 3, 64, 64),), str(unfinished), opset_version=17, dynamo=False,
-            input_names=["picture"], output_names=["map"], dynamic_axes=sizes,
-        )  # fmt: skip
-    unfinished.replace(file)
+    export_net(net, (1, 3, 64, 64), sizes, file, opset=17)
 
 
 def main() -> None:
