@@ -6,7 +6,7 @@ from itertools import permutations
 import cv2
 import numpy as np
 
-from vision.arrays import Floats
+from vision.arrays import Floats, Ints
 from vision.blockness import plan
 from vision.blockness.view import LakeView
 
@@ -48,6 +48,11 @@ def distances(bgr: Floats, paints: Floats) -> Floats:
     lit = shades(paints[:, None] * np.array(LIGHTINGS)[:, None])
     squared = (lit**2).sum(axis=2, keepdims=True) - 2 * lit @ places.T + (places**2).sum(axis=1)
     return np.asarray(np.sqrt(squared.min(axis=1).clip(0)))
+
+
+def nearest_paints(bgr: Floats, paints: Floats) -> Ints:
+    """For each colour, the number of the paint most like it. Empty if there are no paints."""
+    return distances(bgr, paints).argmin(axis=0) if len(paints) else np.zeros(0, int)
 
 
 def find_paints(view: LakeView) -> Floats:

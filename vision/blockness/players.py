@@ -7,7 +7,7 @@ import numpy as np
 from vision.arrays import Floats, Ints
 from vision.blockness.fitting import Arches
 from vision.blockness.locate import peaks
-from vision.blockness.palette import MAX_COLOURS, MIN_PIXELS, SAME_PAINT, distances
+from vision.blockness.palette import MAX_COLOURS, MIN_PIXELS, SAME_PAINT, distances, nearest_paints
 from vision.blockness.plan import MARKS, PAINT, PIXELS_PER_PITCH, Mark, Part
 from vision.blockness.search import END_MARK, SEGMENTS_PER_COLOUR
 from vision.blockness.shape import Style
@@ -28,8 +28,7 @@ def with_lookalikes_parted(view: LakeView, paints: Floats, arches: Arches, style
         return paints
     lines = arches.spans.centre_lines(style)
     along = np.linspace(lines[:, :-1], lines[:, 1:], 4, axis=2).reshape(len(lines), -1, 3)
-    seen = np.stack([view.sample(n, along) for n in range(PAINT.start, PAINT.stop)], axis=2)
-    own = np.median(seen, axis=1)
+    own = np.median(view.sample_maps(PAINT, along), axis=2).T
     figures = _figures_carried(view, arches)
     for paint in range(len(paints)):
         carriers = np.flatnonzero((arches.colours == paint) & (figures > 0))
@@ -62,10 +61,6 @@ def _figure_paints(view: LakeView) -> Floats:
     return np.reshape([np.median(body, axis=0) for body in bodies if len(body) > 2], (-1, 3))
 
 
-def _nearest(colours: Floats, paints: Floats) -> Ints:
-    return distances(colours, paints).argmin(axis=0) if len(paints) else np.zeros(0, int)
-
-
 def _apart(paints: Floats) -> Floats:
     one_way = distances(paints, paints)
     return np.asarray(np.minimum(one_way, one_way.T))
@@ -74,7 +69,7 @@ def _apart(paints: Floats) -> Floats:
 def players_paints(view: LakeView, paints: Floats, arches: Arches) -> Floats:
     """`paints`, less those that no monster needs. `arches` are numbered by them."""
     counts = np.bincount(arches.colours, minlength=len(paints))
-    figures = np.bincount(_nearest(_figure_paints(view), paints), minlength=len(paints))
+    figures = np.bincount(nearest_paints(_figure_paints(view), paints), minlength=len(paints))
     apart = _apart(paints)
     for pair in sorted(map(list, combinations(range(len(paints)), 2)), key=lambda p: apart[*p]):
         less, more = sorted(pair, key=counts.__getitem__)
@@ -84,7 +79,7 @@ def players_paints(view: LakeView, paints: Floats, arches: Arches) -> Floats:
         if counts[less] and apart[less, more] < MAYBE_SAME_PAINT and is_one_monster:
             counts[more], figures[more] = counts[pair].sum(), figures[pair].sum()
             counts[less] = figures[less] = 0
-    owners = _nearest(view.maps[PAINT][:, view.shows_figure].T, paints)
+    owners = nearest_paints(view.maps[PAINT][:, view.shows_figure].T, paints)
     has_figure = (figures > 0) | (np.bincount(owners, minlength=len(paints)) >= MIN_PIXELS)
     is_player = counts > ((counts.sum() >= CROWD) & ~has_figure)
     kept = sorted(np.flatnonzero(is_player), key=lambda paint: -counts[paint])[:MAX_COLOURS]

@@ -10,7 +10,7 @@ from vision.blockness.evidence import Evidence, sample_view
 from vision.blockness.fitting import Arches
 from vision.blockness.legality import least_foul
 from vision.blockness.levels import find_levels, unseen_levels
-from vision.blockness.palette import distances, find_paints
+from vision.blockness.palette import find_paints, nearest_paints
 from vision.blockness.players import players_paints, with_lookalikes_parted
 from vision.blockness.regrow import with_monsters_regrown
 from vision.blockness.search import Choice, Scene, Search
@@ -20,7 +20,6 @@ from vision.blockness.view import LakeView
 
 # Square, semicircular and elliptic arches: where the fitting of a set's shape may start.
 STARTING_STYLES = (Style(), Style(bend_run=1.8, bend_rise=1.8), Style(bend_run=5, bend_rise=4))
-NO_COLOURS = np.zeros(0, int)
 SKETCH_POOL = 250
 STYLE_POOL = 50
 VETTED_POOL, FULL_POOL = 2500, 900
@@ -76,8 +75,7 @@ def sketch(view: LakeView) -> Sketch:
     search = Search(evidence, evidence.score(spans, style))
     arches = arches_of(search, search.best(rounds=3))
     if len(players := players_paints(view, paints, arches)) < len(paints):
-        colours = distances(paints, players).argmin(axis=0) if len(players) else NO_COLOURS
-        arches = Arches(arches.spans, colours[arches.colours])
+        arches = Arches(arches.spans, nearest_paints(paints, players)[arches.colours])
         paints, evidence = players, Evidence([sample_view(view, players)], max(1, len(players)))
     if len(parted := with_lookalikes_parted(view, paints, arches, style)) > len(paints):
         paints, evidence = parted, Evidence([sample_view(view, parted)], len(parted))

@@ -6,7 +6,6 @@ ones look alike. This net has learnt which small signs at the ends and along the
 
 from pathlib import Path
 
-import cv2
 import numpy as np
 
 from vision.arrays import Floats
@@ -37,7 +36,7 @@ def log_odds(spans: Spans, style: Style, view: LakeView) -> Floats:
 def signs_along(spans: Spans, style: Style, view: LakeView) -> Floats:
     """The net's input: (span, point, sign). The points are both ends', then the bar's."""
     points, floors = _points(spans, style)
-    maps = _sampled(view, points)
+    maps = view.sample_maps(slice(None), points)
     runs_down = spans.runs_down[:, None]
     along = np.where(runs_down, maps[Part.BAR_DOWN], maps[Part.BAR_ACROSS])
     plastic = 1 - maps[Part.BACKGROUND]
@@ -46,7 +45,7 @@ def signs_along(spans: Spans, style: Style, view: LakeView) -> Floats:
     own = maps[plan.CORE] / (0.1 + above**2) + 1e-4
     paint = (maps[plan.PAINT] * own).sum(axis=2, keepdims=True) / own.sum(axis=1, keepdims=True)
     # What stands in the hole below a point of the bar would make it the end of a shorter arch.
-    below = _sampled(view, floors, slice(plan.MARKS.start, plan.MARKS.start + Mark.FOOT + 1))
+    below = view.sample_maps(slice(plan.MARKS.start, plan.MARKS.start + Mark.FOOT + 1), floors)
     signs = [
         *maps[[Part.BACKGROUND, Part.LEG, Part.TRIM, plan.RIM, plan.CORE]],
         along,
@@ -98,20 +97,3 @@ def _leans(spans: Spans, points: Floats, view: LakeView) -> tuple[Floats, Floats
     along[:, END_POINTS : 2 * END_POINTS] *= -1
     along[:, 2 * END_POINTS :] = abs(along[:, 2 * END_POINTS :])
     return along, np.tanh(3 * abs(across))
-
-
-def _sampled(view: LakeView, points: Floats, channels: slice = slice(None)) -> Floats:
-    at = (view.plan.camera.project(points.reshape(-1, 3)) - 0.5) / 2
-    places = at.astype(np.float32).reshape(len(points), -1, 2)
-    return np.array(
-        [
-            cv2.remap(
-                view.maps[n],
-                places,
-                None,
-                cv2.INTER_LINEAR,
-                borderValue=float(n == Part.BACKGROUND),
-            )
-            for n in range(plan.OUTPUTS)[channels]
-        ]
-    )

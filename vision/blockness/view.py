@@ -40,14 +40,21 @@ class LakeView:
 
     def sample(self, channel: int, points: Floats) -> Floats:
         """One map's values where `points` (..., 3) of lake space appear."""
-        if points.size == 0:
-            return np.zeros(points.shape[:-1], np.float32)
-        at = (self.plan.camera.project(points.reshape(-1, 3)) - 0.5) / 2
-        # OpenCV takes at most 32767 points a row.
-        padded = np.resize(at.astype(np.float32), (len(at) // 1024 + 1, 1024, 2))
-        outside = float(channel == Part.BACKGROUND)
-        values = cv2.remap(self.maps[channel], padded, None, cv2.INTER_LINEAR, borderValue=outside)
-        return np.asarray(values.ravel()[: len(at)].reshape(points.shape[:-1]))
+        return np.asarray(self.sample_maps(slice(channel, channel + 1), points)[0])
+
+    def sample_maps(self, channels: slice, points: Floats) -> Floats:
+        """The same for several maps at once: (channels, ...)."""
+        numbers = range(len(self.maps))[channels]
+        values = np.zeros((len(numbers), points.size // 3), np.float32)
+        if points.size:
+            at = (self.plan.camera.project(points.reshape(-1, 3)) - 0.5) / 2
+            # OpenCV takes at most 32767 points a row.
+            padded = np.resize(at.astype(np.float32), (len(at) // 1024 + 1, 1024, 2))
+            for row, n in enumerate(numbers):
+                outside = float(n == Part.BACKGROUND)
+                found = cv2.remap(self.maps[n], padded, None, cv2.INTER_LINEAR, borderValue=outside)
+                values[row] = found.ravel()[: len(at)]
+        return values.reshape(len(numbers), *points.shape[:-1])
 
     @property
     def shows_figure(self) -> Mask:
