@@ -39,7 +39,9 @@ def locate_lake(bgr: Bgr) -> tuple[Camera, Floats]:
     """The camera, with columns running to the photo's right, and the holes seen, as (x, y)."""
     height, width = bgr.shape[:2]
     for found in _lattices(bgr):
-        camera, skew = _square_up(*found, width, height)
+        if not (squared := _square_up(*found, width, height)):
+            continue
+        camera, skew = squared
         holes = np.rint(transform(np.linalg.inv(camera.homography), found[1]))
         if skew < MAX_SKEW and _blue_share(bgr, camera, holes) > MIN_BLUE_SHARE:
             return camera, holes
@@ -132,7 +134,9 @@ def _grow(
     return homography, points[kept]
 
 
-def _square_up(homography: Floats, points: Floats, width: int, height: int) -> tuple[Camera, float]:
+def _square_up(
+    homography: Floats, points: Floats, width: int, height: int
+) -> tuple[Camera, float] | None:
     """Seen from low down a diagonal can be the shortest step: find the basis that is square."""
     middle = np.rint(transform(np.linalg.inv(homography), points).mean(axis=0))
     homography = homography @ np.array([[1, 0, middle[0]], [0, 1, middle[1]], [0, 0, 1]])
@@ -148,9 +152,7 @@ def _square_up(homography: Floats, points: Floats, width: int, height: int) -> t
             camera, skew = camera_from_homography(rebased, width, height)
             if camera.tilt_degrees(np.zeros(2)) < MAX_TILT_DEGREES:
                 options.append((camera, skew))
-    if not options:
-        raise NoBoardError(NO_LAKE)
-    return min(options, key=lambda option: option[1])
+    return min(options, key=lambda option: option[1], default=None)
 
 
 def water_colours(bgr: Bgr, camera: Camera, holes: Floats) -> Floats:
