@@ -14,6 +14,7 @@ MONSTER = Spans(np.array([[(0, 0), (3, 0)], [(4, 0), (4, 3)]]), np.array([1.0, 2
 
 def figures_from(monkeypatch, heads, tails):
     monkeypatch.setattr(figures, "_signs", lambda *_: np.array([heads, tails], float))
+    monkeypatch.setattr(figures, "bareness", lambda *_: np.zeros(4))
     return figures.find_figures(MONSTER, 0, (None,))
 
 

@@ -11,12 +11,15 @@ from benchmarks.blockness_photos import frame_change, moved_arch, moved_hole
 from blocksight import BlocksightError, NoBoardError, read_photo, read_views
 from calibration.kit import learn_kit
 from calibration.profile import Profile
-from engine.blockness import Position, default_kit
+from engine.blockness import Arch, Position, default_kit
 from engine.blockness.formats import position_from_dict
 from tests.web.material import samples_of
 from training.blockness.games import Game, finished_game, stand_apart
 from training.blockness.render import render
+from vision.blockness.figures import find_figures
 from vision.blockness.locate import locate_lake
+from vision.blockness.rebuild import sketch
+from vision.blockness.view import view_lake
 from vision.photo import load_photo
 
 GAME = finished_game(100, default_kit(), players=2)
@@ -63,6 +66,22 @@ def test_a_gap_in_plain_view_is_not_filled_in():
     answer = read_views([photo_of(broken), photo_of(broken, heading=140)])
     assert answer.colours[lifted.colour].score == len(left.arches_of(lifted.colour))
     assert "broken-chain" in {violation.rule for violation in answer.violations}
+
+
+def test_some_joints_are_seen_to_be_bare_and_no_end_is():
+    seen = sketch(view_lake(load_photo(photo_of(GAME))))
+    for colour in set(seen.arches.colours.tolist()):
+        spans = seen.arches.spans[seen.arches.colours == colour]
+        found = find_figures(spans, colour, seen.evidence.samples)
+        assert found.bare
+        assert found.bare.isdisjoint([found.head, found.tail])
+
+
+def test_two_arches_in_line_at_one_height_are_not_merged_in_plain_view():
+    colour = GAME.position.colours[0]
+    twins = Arch(colour, ((7, 3), (7, 6)), 2), Arch(colour, ((7, 7), (7, 10)), 2)
+    position = Position(twins, {colour: (7, 3)}, {colour: (7, 10)})
+    assert read_photo(photo_of(replace(GAME, position=position))).colours[colour].score == 2
 
 
 def test_an_empty_lake_has_no_winner_and_a_blokus_board_is_no_lake():

@@ -1,7 +1,7 @@
 """Which feet carry each monster's head and tail."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import compress
 
 import numpy as np
@@ -12,13 +12,16 @@ from vision.blockness import plan
 from vision.blockness.chains import chain_ends
 from vision.blockness.evidence import Samples
 from vision.blockness.plan import Mark, Part
-from vision.blockness.proposals import nearest_samples
+from vision.blockness.proposals import nearest_samples, seen_empty
 from vision.blockness.shape import Spans
 
 # Where a head or a tail may be, from the shoulder that carries it.
 BODY = np.mgrid[-0.3:0.31:3j, -0.3:0.31:3j, 0.2:1.2:5j].reshape(3, -1).T
+# Every head and every tail fills at least one of these.
+NECK = np.array([(0, 0, 0.35), (0, 0, 0.5), (0, 0, 0.65)])
 # A figure in plain view scores about 1.
 FAINT_SIGN, MIN_SIGN, PLAIN_SIGN = 0.03, 0.12, 0.25
+PLAINLY_BARE = 0.7
 CHAIN_BONUS = 0.5  # for a head and a tail at the two ends of one unbroken monster
 SURE_MARGIN = 0.25
 HEAD_OVER_TAIL = 2.0  # a tail seen end on can look as much like a head as like a tail
@@ -34,11 +37,20 @@ class Figures:
     inferred: frozenset[Hole] = frozenset()
     """The ends that only the chain speaks for."""
     is_tail_certain: bool = True
+    bare: frozenset[Hole] = frozenset()
+    """The feet that are seen to carry nothing."""
+    head_likeness: Mapping[Hole, float] = field(default_factory=dict)
+    """How much more like a head than a tail each foot's figure is."""
 
     def rule_out(self, ends: Collection[Hole]) -> bool:
         """Whether a figure is plainly somewhere other than on `ends`, one of which is bare."""
         seen = {hole for hole in (self.head, self.tail) if hole}
         return bool(seen - self.inferred - set(ends)) and bool(set(ends) - seen - self.faint)
+
+    def have_moved(self, ends: Collection[Hole], onto: Collection[Hole]) -> bool:
+        """Whether one of `ends` is plainly bare, or shows no figure while one of `onto` does."""
+        left = set(ends) - self.faint
+        return bool(left & self.bare or (left and self.faint.intersection(onto)))
 
 
 def find_figures(spans: Spans, colour: int, views: tuple[Samples, ...]) -> Figures:
@@ -47,8 +59,15 @@ def find_figures(spans: Spans, colour: int, views: tuple[Samples, ...]) -> Figur
     feet = [hole for arch in arches for hole in arch]
     shoulders = spans.ends(on_top=True).reshape(-1, 3)
     heads, tails = np.mean([_signs(shoulders, colour, each) for each in views], axis=0)
-    faint = frozenset(compress(feet, heads + tails > FAINT_SIGN))
-    inferred = frozenset(compress(feet, heads + tails < PLAIN_SIGN))
+    signs = Figures(
+        None,
+        None,
+        certain=False,
+        faint=frozenset(compress(feet, heads + tails > FAINT_SIGN)),
+        inferred=frozenset(compress(feet, heads + tails < PLAIN_SIGN)),
+        bare=frozenset(compress(feet, bareness(shoulders, views) > PLAINLY_BARE)),
+        head_likeness=dict(zip(feet, (heads - tails).tolist(), strict=True)),
+    )
     is_head = heads > np.maximum(HEAD_OVER_TAIL * tails, PLAIN_SIGN)
     # The net knows a figure from an arch better than it knows a head from a tail.
     heads, tails = heads + 0.3 * tails, tails + 0.3 * heads
@@ -63,20 +82,28 @@ def find_figures(spans: Spans, colour: int, views: tuple[Samples, ...]) -> Figur
     if (feet[head], feet[tail]) in chains and (has_head or has_tail):
         is_sure = bool(margin > SURE_MARGIN and is_head[head])
         tail_margin = merit.max() - np.delete(merit, tail, axis=1).max()
-        return Figures(
-            feet[head], feet[tail], is_sure, faint, inferred, bool(tail_margin > SURE_MARGIN)
+        return replace(
+            signs,
+            head=feet[head],
+            tail=feet[tail],
+            certain=is_sure,
+            is_tail_certain=bool(tail_margin > SURE_MARGIN),
         )
     # Off a chain's ends a figure means a foul or a misreading, and must be plain to be believed.
     is_plain = min(heads[head], tails[tail]) > 4 * MIN_SIGN and margin > SURE_MARGIN
     # Another figure in the same line of sight can pass for one that is hard to see.
-    is_plain &= not any(faint.issuperset(ends) for ends in chains)
-    return Figures(
-        feet[head] if has_head else None,
-        feet[tail] if has_tail else None,
-        bool(is_plain),
-        faint,
-        inferred,
+    is_plain &= not any(signs.faint.issuperset(ends) for ends in chains)
+    return replace(
+        signs,
+        head=feet[head] if has_head else None,
+        tail=feet[tail] if has_tail else None,
+        certain=bool(is_plain),
     )
+
+
+def bareness(shoulders: Floats, views: Sequence[Samples]) -> Floats:
+    """How plainly each of `shoulders` (..., 3) carries nothing, from 0 to 1. Hidden is not bare."""
+    return np.asarray(seen_empty(shoulders[..., None, :] + NECK, views).min(axis=-1))
 
 
 def _signs(shoulders: Floats, colour: int, samples: Samples) -> Floats:

@@ -84,6 +84,16 @@ def _unrefuted(spans: Spans, style: Style, views: Sequence[Samples]) -> Mask:
     return kept
 
 
+def seen_empty(points: Floats, views: Sequence[Samples]) -> Floats:
+    """How plainly some view shows that nothing is at `points` (..., 3), from 0 to 1."""
+    x, y, z = np.moveaxis(points, -1, 0)
+    denials = []
+    for samples in views:
+        pixels = nearest_samples(samples, x, y, z)
+        denials.append(_denial(samples, pixels, _above(samples, pixels, z)))
+    return np.asarray(np.max(denials, axis=0))
+
+
 def _above(samples: Samples, pixels: Ints, z: Floats) -> Floats:
     """How far points of a centre line are above the surface seen, in the net's errors."""
     return np.asarray((z + 0.15 - samples.maps[plan.HEIGHT][pixels]) * samples.sharpness[pixels])

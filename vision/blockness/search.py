@@ -11,12 +11,16 @@ import numpy as np
 from vision.arrays import Floats, Ints, Mask
 from vision.blockness.chains import Link, best_links
 from vision.blockness.evidence import Evidence, Scored
+from vision.blockness.figures import bareness
 from vision.blockness.plan import Mark
 
 # The prior, in the units of the evidence, where an arch in plain view earns about 300.
 ARCH_COST = 16.0
 BREAK_COST = 90.0  # for each piece of a monster past the first
 FIGURE_AT_JOINT_COST = 55.0  # a head or a tail belongs on an end
+BARE_END_COST = 40.0  # and an end that plainly carries neither is no end
+# Two arches joined in line at one height share the signs that speak for a single long one.
+TWIN_COST = 40.0
 EXTRA_SEGMENT_COST = 60.0
 SEGMENTS_PER_COLOUR = 10
 # A search that heeds the rules fully from the start keeps the first chain that it happens on.
@@ -68,6 +72,7 @@ class Search:
         self.feet = [pool.spans.holes(span) for span in range(len(pool.spans))]
         carries_end = (np.mean(marks, axis=0) > END_MARK).tolist()
         self.figures = [list(compress(*each)) for each in zip(self.feet, carries_end, strict=True)]
+        self._bare: list[list[float]] = bareness(shoulders, evidence.samples).tolist()
         self._drawn: dict[Choice, tuple[Ints, Ints]] = {}
         self._clashes: dict[int, Mask] = {}
         self._seen: dict[Scene, float] = {}
@@ -99,6 +104,10 @@ class Search:
     def beats(self, scene: Scene, worth: float) -> bool:
         """The rules only ever take away, so most scenes lose before they are consulted."""
         return self._looks(scene) > worth and self.worth(scene) > worth
+
+    def support(self, scene: Scene, choice: Choice) -> float:
+        """What the pictures alone say for one of the scene's arches."""
+        return self._looks(scene) - self._looks(scene - {choice})
 
     def runners_up(self, scene: Scene, margin: float) -> list[Scene]:
         """Those within `margin` of it, of its neighbours and all weighed so far. Best first."""
@@ -248,9 +257,22 @@ class Search:
                 ended = best_links(feet, ends)
                 cost += FIGURE_AT_JOINT_COST * (len(links) - len(ended))
                 links = ended
+            cost += BARE_END_COST * self._bare_ends(own, links)
+            cost += TWIN_COST * sum(self._are_twins(own[a // 2], own[b // 2]) for a, b in links)
             extra = max(0, len(own) - SEGMENTS_PER_COLOUR)
             self._monsters[own] = cost + EXTRA_SEGMENT_COST * extra, links
         return self._monsters[own]
+
+    def _bare_ends(self, own: tuple[int, ...], links: tuple[Link, ...]) -> float:
+        """How plainly the monster's two ends carry nothing, from 0 to 2."""
+        bare = [share for span in own for share in self._bare[span]]
+        joined = {foot for link in links for foot in link}
+        return sum(sorted(share for foot, share in enumerate(bare) if foot not in joined)[:2])
+
+    def _are_twins(self, one: int, other: int) -> bool:
+        tops, feet = self.pool.spans.tops, (*self.feet[one], *self.feet[other])
+        in_line = any(len({foot[axis] for foot in feet}) == 1 for axis in (0, 1))
+        return in_line and bool(abs(tops[one] - tops[other]) < CLEARANCE)
 
     def _add_chain_hopes(
         self, scene: Scene, chosen: list[Choice], gains: Floats, freed: Floats
