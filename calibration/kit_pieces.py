@@ -58,13 +58,13 @@ def miscounts(segments: Sequence[Measured]) -> list[str]:
     ]
 
 
-def level_tops(tops: Sequence[float]) -> list[float]:
+def level_tops(tops: Sequence[float], least_step: float = MIN_LEVEL_STEP) -> list[float]:
     """Merge the two nearest groups of heights until all are a level apart."""
     groups = [[top] for top in sorted(tops)]
     while len(groups) > 1:
         means = [fmean(group) for group in groups]
         room, at = min(
-            (high - low - max(MIN_LEVEL_STEP, MIN_LEVEL_SHARE * high), n)
+            (high - low - max(least_step, MIN_LEVEL_SHARE * high), n)
             for n, (low, high) in enumerate(pairwise(means))
         )
         if room >= 0:

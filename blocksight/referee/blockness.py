@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -12,9 +12,19 @@ from blocksight.games.blockness_photo import fits_kit
 from blocksight.referee.blockness_amend import (
     as_corrected,
     with_fouls_read_better,
+    with_moves_read_better,
     with_start_seen_better,
 )
 from blocksight.referee.blockness_explain import New, explain
+from blocksight.referee.blockness_heads import (
+    AS_SEEN,
+    AS_TOLD,
+    Tally,
+    head_doubts,
+    right_way_round,
+    settled,
+    tallied,
+)
 from blocksight.referee.blockness_log import EndsPut, Log, Segment
 from blocksight.referee.blockness_saved import log_from_dict, log_to_dict, replay, segment_from
 from blocksight.referee.blockness_sight import LakeChange, Memory, Span, look_again
@@ -24,7 +34,8 @@ from calibration.profile import Profile
 from engine.blockness import Hole, Kit
 from engine.blockness.assumed_kit import lake_around
 from engine.blockness.formats import move_to_dict, position_to_dict
-from engine.blockness.table import Table
+from engine.blockness.fouls import SEGMENTS_PER_COLOUR
+from engine.blockness.table import Doubt, DoubtKind, Table
 from engine.blockness.table_format import table_from_dict, table_to_dict
 from vision.blockness.locate import locate_lake
 from vision.blockness.reader import read_lake
@@ -37,6 +48,7 @@ LOOK_COST = 6.0
 # Without a kit, each later look moves a segment's top this far towards what it measured.
 REMEASURING_WEIGHT = 0.3
 WELL_MEASURED = 0.15  # pitches of standard error
+HARD_TO_SEE = "{}'s monster was hard to see when the camera joined the game. Check its segments."
 
 
 @dataclass(frozen=True)
@@ -68,6 +80,7 @@ class LakeCourse:
     """The colours that were hard to see when the game was joined."""
     overruled: frozenset[Segment] = frozenset()
     """The players have said whether these stand, whatever the camera makes of them."""
+    tally: Tally = field(default_factory=dict)
     game: str = "blockness"
 
     @property
@@ -80,11 +93,23 @@ class LakeCourse:
 
     @property
     def memory(self) -> Memory:
-        spans = (Span(*segment, self.log.tops[segment]) for segment in sorted(self.log.standing))
-        return Memory(self.holes, self.paints, tuple(spans), self.log.kit, self.log.next_places)
+        log = self.log
+        spans = {segment: Span(*segment, log.tops[segment]) for segment in sorted(log.standing)}
+        loose = {spans[s]: foot for s, foot in log.loose.items() if s not in self.overruled}
+        owed = log.turns_owed | dict.fromkeys(self.doubted, SEGMENTS_PER_COLOUR)
+        return Memory(
+            self.holes, self.paints, tuple(spans.values()), log.kit, log.next_places, loose, owed
+        )
 
     def position(self) -> dict[str, Any]:
-        table = Table(self.log.outcome.position, self.log.kit, lake_around(self.holes))
+        hidden = (
+            Doubt(DoubtKind.HIDDEN, HARD_TO_SEE.format(colour.capitalize()), colour)
+            for colour in sorted(self.doubted)
+        )
+        doubts = (*hidden, *head_doubts(self.log, self.tally))
+        table = Table(
+            self.log.outcome.position, self.log.kit, lake_around(self.holes), doubts=doubts
+        )
         return {"game": self.game, **table_to_dict(table)}
 
     def record(self) -> dict[str, Any]:
@@ -104,11 +129,22 @@ class LakeCourse:
         change = sight.change if is_mine and sight.change else look_again(sight.photo, self.memory)
         course = self._after_change(change)
         if self._accuses(course):
+            moved = self._seen_to_move(change)
             for other in change.close_calls():
                 with suppress(Mismatch, Covered):
-                    if not self._accuses(innocent := self._after_change(other)):
+                    shows_moves = moved <= {span.colour for span in other.new}
+                    if shows_moves and not self._accuses(innocent := self._after_change(other)):
                         return innocent
         return course
+
+    def _seen_to_move(self, change: LakeChange) -> set[str]:
+        """The colours whose head or tail has left its place for a new arch, however hidden."""
+        ends_of = self.log.outcome.position.ends_of
+        return {
+            span.colour
+            for span in change.new
+            if change.figures[span.colour].have_moved(ends_of(span.colour).values(), span.holes)
+        }
 
     def _accuses(self, course: Self) -> bool:
         return any(entry.foul for entry in missing_from(self.entries, course.entries))
@@ -121,6 +157,11 @@ class LakeCourse:
             if (segment := Segment(span.colour, span.holes)) not in self.overruled
         ]
         log, gone, new = with_start_seen_better(self.log, self.doubted, gone, new)
+        misread = {
+            Segment(old.colour, old.holes): Segment(span.colour, span.holes)
+            for old, span in change.misread.items()
+        }
+        log, gone, new = with_moves_read_better(log, misread, gone, new)
         log, gone, new = with_fouls_read_better(log, gone, new)
         ends = {colour: (each.head, each.tail) for colour, each in change.figures.items()}
         sure = {c for c, each in change.figures.items() if each.certain and not change.is_covered}
@@ -137,8 +178,10 @@ class LakeCourse:
             raise
         if change.is_covered and self._accuses(replace(self, log=log)):
             raise Covered
-        if log == self.log:
+        if right_way_round(log, self.tally) == self.log:
             return self
+        tally = tallied(self.tally, log, change.figures)
+        log = right_way_round(log, tally)
         return replace(
             self,
             log=self._remeasured(log, change),
@@ -146,11 +189,20 @@ class LakeCourse:
                 c: bgr for c, bgr in change.paints.items() if c in log.outcome.position.colours
             },
             overruled=self._still_overruled(log),
+            tally=tally,
         )
 
     def corrected(self, position: Json) -> Self:
-        log, changed = as_corrected(self.log, table_from_dict(dict(position)).position)
-        return replace(self, log=log, overruled=self.overruled | changed)
+        table = table_from_dict(dict(position))
+        log, changed = as_corrected(self.log, table.position)
+        unsure = {doubt.colour for doubt in table.doubts if doubt.kind is DoubtKind.END}
+        return replace(
+            self,
+            log=log,
+            doubted=self.doubted & {doubt.colour for doubt in table.doubts if doubt.concerns_count},
+            overruled=self.overruled | changed,
+            tally={**self.tally, **settled(log, set(table.position.colours) - unsure, AS_TOLD)},
+        )
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -159,6 +211,7 @@ class LakeCourse:
             "paints": dict(self.paints),
             "doubted": sorted(self.doubted),
             "overruled": sorted(self.overruled),
+            "tally": sorted(self.tally.items()),
         }
 
     def _misplaced_on_faint_signs(self, log: Log, change: LakeChange) -> set[str]:
@@ -172,7 +225,9 @@ class LakeCourse:
             segment = Segment(span.colour, span.holes)
             if error < WELL_MEASURED and segment not in self.overruled:
                 tops[segment] += REMEASURING_WEIGHT * (top - tops[segment])
-        better = replace(log, tops=tops)
+        step = log.least_level_step
+        step += REMEASURING_WEIGHT * (change.least_level_step - step)
+        better = replace(log, tops=tops, least_level_step=step)
         return better if better.fouls <= log.fouls else log
 
     def _still_overruled(self, log: Log) -> frozenset[Segment]:
@@ -199,11 +254,13 @@ def join(sight: LakeSight) -> LakeCourse:
     position = reading.position
     log = Log(kit, tuple(tops), position.heads, position.tails, tops=tops)
     doubted = {doubt.colour for doubt in reading.doubts if doubt.concerns_count}
+    unsure = {doubt.colour for doubt in reading.doubts if doubt.kind is DoubtKind.END}
     return LakeCourse(
         log,
         kit.holes if kit else reading.holes,
         reading.colours,
         frozenset(c for c in position.colours if c in doubted or None in doubted),
+        tally=settled(log, set(position.colours) - unsure, AS_SEEN),
     )
 
 
@@ -214,4 +271,5 @@ def resume(saved: Json) -> LakeCourse:
         {colour: (blue, green, red) for colour, (blue, green, red) in saved["paints"].items()},
         frozenset(saved["doubted"]),
         frozenset(map(segment_from, saved["overruled"])),
+        {(row, column): count for (row, column), count in saved["tally"]},
     )

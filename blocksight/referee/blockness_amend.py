@@ -1,6 +1,6 @@
 """Changing what a Block Ness log says was there all along: misreadings, not moves."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 
@@ -32,6 +32,19 @@ def with_start_seen_better(
     return replace(log, start=tuple(start), tops=tops), gone - never_there, moves
 
 
+def with_moves_read_better(
+    log: Log, misread: Mapping[Segment, Segment], gone: set[Segment], new: list[New]
+) -> tuple[Log, set[Segment], list[New]]:
+    """A misread move keeps its turn and its end. Where the two readings look so alike, the second
+    never makes a foul of it. Returns what is left to explain."""
+    for (wrong, segment), true in product(misread.items(), new):
+        if wrong in gone and true.segment == segment:
+            better = min(_in_place_of(log, wrong, true), key=lambda each: each.fouls)
+            log = better if better.fouls <= log.fouls else log
+            gone, new = gone - {wrong}, [each for each in new if each != true]
+    return log, gone, new
+
+
 def with_fouls_read_better(
     log: Log, gone: set[Segment], new: list[New]
 ) -> tuple[Log, set[Segment], list[New]]:
@@ -46,9 +59,13 @@ def with_fouls_read_better(
 
 
 def _in_place_of(log: Log, wrong: Segment, true: New) -> Iterator[Log]:
+    """The ways that move the same end as before come first."""
     measured = replace(log, tops={**log.tops, true.segment: true.top})
-    at = next(n for n, s in enumerate(log.steps) if isinstance(s, Placed) and s.segment == wrong)
-    for way in moves_of(measured.with_steps(*log.steps[:at]), true.segment):
+    at, end = next(
+        (n, s.end) for n, s in enumerate(log.steps) if isinstance(s, Placed) and s.segment == wrong
+    )
+    ways = moves_of(measured.with_steps(*log.steps[:at]), true.segment)
+    for way in sorted(ways, key=lambda each: each.outcome.moves[-1].end is not end):
         yield way.with_steps(*way.steps, *log.steps[at + 1 :])
 
 

@@ -15,6 +15,8 @@ ALL_ORDERS_UP_TO = 4
 MAX_LIFTED = 2
 # With a kit, a measured top this many standard errors from a level may still be that level.
 LEVEL_TOLERANCE = 3.0
+# One that is seen end on, and so has at least this error in pitches, is often further out.
+END_ON_ERROR, END_ON_TOLERANCE = 0.2, 5.0
 # Costs. A foul outweighs everything that the picture leaves open, and nothing that it shows.
 FOUL, END_ELSEWHERE, SKIP, SECOND_THOUGHT = 100.0, 10.0, 3.0, 1.0
 
@@ -115,8 +117,9 @@ def _ways_to_play(log: Log, new: New, sure_ends: Collection[str]) -> Iterator[tu
     misfits = {new.top: 0.0}
     if log.kit:
         misfits = {top: abs(top - new.top) / new.error for top in log.level_tops}
-        least = min(misfits.values())
-        misfits = {top: m for top, m in misfits.items() if m <= max(least, LEVEL_TOLERANCE)}
+        tolerance = END_ON_TOLERANCE if new.error > END_ON_ERROR else LEVEL_TOLERANCE
+        most = max(min(misfits.values()), tolerance)
+        misfits = {top: misfit for top, misfit in misfits.items() if misfit <= most}
     for top, misfit in misfits.items():
         ways = moves_of(replace(log, tops={**log.tops, segment: top}), segment)
         if min(way.fouls for way in ways) > log.fouls:
@@ -144,7 +147,7 @@ def _second_thoughts(log: Log, colour: str) -> Iterator[Log]:
     own = [
         n for n, s in enumerate(log.steps) if isinstance(s, Placed) and s.segment.colour == colour
     ]
-    yield _turned_round(log, colour)
+    yield turned_round(log, colour)
     for number in own[-1:]:
         last = log.steps[number]
         assert isinstance(last, Placed)
@@ -154,7 +157,7 @@ def _second_thoughts(log: Log, colour: str) -> Iterator[Log]:
                 yield log.with_steps(*log.steps[:number], changed, *log.steps[number + 1 :])
 
 
-def _turned_round(log: Log, colour: str) -> Log:
+def turned_round(log: Log, colour: str) -> Log:
     """The same game with the colour's head and tail exchanged throughout."""
     has_begun = any(segment.colour == colour for segment in log.start)
     steps: list[Step] = []

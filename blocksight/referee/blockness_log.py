@@ -1,12 +1,14 @@
 """What was done in a Block Ness game, in order. Levels and fouls are worked out from it anew."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import takewhile
 from typing import NamedTuple
 
 from blocksight.referee.protocol import Entry, Kind, Turn
-from calibration.kit_pieces import level_tops, nearest_level
+from calibration.kit_pieces import MIN_LEVEL_STEP, level_tops, nearest_level
 from engine.blockness import Arch, End, Hole, Kit, Move, Position, Rules, can_move, legal_moves
 from engine.blockness.fouls import SEGMENTS_PER_COLOUR, Rule, foul, why_illegal
 from engine.blockness.kit import PLAYER_COUNTS
@@ -74,12 +76,14 @@ class Log:
     steps: tuple[Step, ...] = ()
     tops: Mapping[Segment, float] = field(default_factory=dict)
     """In pitches, for every segment that the start or a step names."""
+    least_level_step: float = MIN_LEVEL_STEP
+    """Without a kit: tops that are nearer than this are one level."""
 
     @cached_property
     def level_tops(self) -> list[float]:
         if self.kit:
             return self.kit.tops_in_pitches
-        return level_tops([self.tops[segment] for segment in self.named])
+        return level_tops([self.tops[segment] for segment in self.named], self.least_level_step)
 
     @cached_property
     def named(self) -> set[Segment]:
@@ -129,6 +133,28 @@ class Log:
         moves = (entry for entry in self.outcome.entries if entry.kind is Kind.MOVE)
         played = zip(self.outcome.moves, moves, strict=True)
         return {Segment(move.colour, move.arch.holes) for move, entry in played if entry.foul}
+
+    @property
+    def loose(self) -> dict[Segment, Hole]:
+        """The moves that no later one has joined, each with the foot that it started from."""
+        position, standing = self.outcome.position, self.standing
+        return {
+            segment: move.near_foot
+            for move in self.outcome.moves
+            if (segment := Segment(move.colour, move.arch.holes)) in standing
+            and move.to in position.ends_of(move.colour).values()
+        }
+
+    @property
+    def turns_owed(self) -> dict[str, int]:
+        """For each colour, the turns since its last move, with the one that it may have now."""
+        movers = [move.colour for move in self.outcome.moves]
+        owed = {}
+        for colour in self.outcome.position.colours:
+            since = Counter(takewhile(colour.__ne__, reversed(movers)))
+            missed = max(since.values(), default=1) - 1
+            owed[colour] = missed + (self.turn.to_move in (None, colour))
+        return owed
 
     @cached_property
     def turn(self) -> Turn:

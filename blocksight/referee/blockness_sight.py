@@ -4,10 +4,11 @@ The frame is rebuilt as any photo is, but each difference must explain it clearl
 was known, so an arch that has merely gone out of sight stays in the game.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import islice
+from itertools import islice, product
 
 import cv2
 import numpy as np
@@ -18,6 +19,7 @@ from vision.blockness import align
 from vision.blockness.evidence import Evidence, sample_view
 from vision.blockness.figures import Figures, find_figures
 from vision.blockness.fitting import Arches, measure_heights
+from vision.blockness.levels import MIN_LEVEL_GAP, least_level_step
 from vision.blockness.palette import name_paints
 from vision.blockness.reading import BgrColour
 from vision.blockness.rebuild import (
@@ -38,6 +40,9 @@ KNOWN_BONUS, SURPRISE_COST = 110.0, 40.0
 # A scene that fits the frame worse than the best by less than this may be the true one.
 CLOSE_CALL = 30.0
 MAX_CLOSE_CALLS = 8
+# An arch that nothing has been joined to yet may have been misread, and keeps only this much lead
+# over the others that could start from the same hole.
+LOOSE_LEAD = 30.0
 # In pitches. A hole this near to an arch's line of sight is not expected to be seen.
 HIDDEN_NEAR_ARCH = 0.75
 # So many neighbouring holes in the clear, and none of them seen, are under a hand.
@@ -61,6 +66,10 @@ class Memory:
     kit: Kit | None
     expected: frozenset[tuple[Hole, Hole]]
     """Where a legal move could stand an arch."""
+    loose: Mapping[Span, Hole]
+    """The arches that a head or a tail has moved to, each with the foot that joins its monster."""
+    turns_owed: Mapping[str, int]
+    """How many moves each colour may have made, if nobody else has."""
 
     @cached_property
     def places(self) -> set[tuple[Hole, Hole]]:
@@ -78,6 +87,9 @@ class LakeChange:
     paints: Mapping[str, BgrColour]
     is_covered: bool
     corners: list[list[float]]
+    least_level_step: float = MIN_LEVEL_GAP
+    misread: Mapping[Span, Span] = field(default_factory=dict)
+    """Of `gone`, each that looks much like one of `new`: more likely misread than moved."""
     close_calls: Callable[[], Iterable["LakeChange"]] = tuple
     """Other readings that the frame leaves open, best first. They take time to find."""
 
@@ -97,7 +109,7 @@ def look_again(photo: Photo, memory: Memory) -> LakeChange:
     own = {name: each.rgb for name, each in memory.kit.sets.items()} if memory.kit else None
     names += name_paints(paints[len(names) :], own, taken=names)
     search = _search_from_memory(evidence, seen.style, memory, sketched, names)
-    best = best_scene(search, known.choices())
+    best = _without_inventions(best_scene(search, known.choices()), search, memory, names)
     colours = {
         name: (round(b), round(g), round(r))
         for name, (b, g, r) in zip(names, (255 * paints).tolist(), strict=True)
@@ -106,15 +118,33 @@ def look_again(photo: Photo, memory: Memory) -> LakeChange:
     def change_in(scene: Scene) -> LakeChange:
         found = zip(sorted(scene), _spans(arches_of(search, scene), names), strict=True)
         now = [memory.spans[n] if n < len(memory.spans) else span for (n, _), span in found]
-        return _change(now, memory, evidence, seen.style, colours)
+        change = _change(now, memory, evidence, seen.style, colours)
+        return replace(change, misread=dict(_misread(change, memory, search, scene, names)))
 
     def close_calls() -> Iterator[LakeChange]:
         by_places: dict[frozenset[object], Scene] = {}
-        for scene in (best, *search.runners_up(best, CLOSE_CALL)):
+        for rival in (best, *search.runners_up(best, CLOSE_CALL)):
+            scene = _without_inventions(rival, search, memory, names)
             by_places.setdefault(frozenset((search.feet[n], c) for n, c in scene), scene)
         return map(change_in, islice(by_places.values(), 1, MAX_CLOSE_CALLS + 1))
 
     return replace(change_in(best), close_calls=close_calls)
+
+
+def _without_inventions(scene: Scene, search: Search, memory: Memory, names: list[str]) -> Scene:
+    """An arch that only the rules speak for is believed only if its colour had a turn for it."""
+    new = [(span, colour) for span, colour in scene if span >= len(memory.spans)]
+    played = Counter(colour for _, colour in new)
+
+    def turns(colour: int) -> int:
+        rounds_unseen = max((n - 1 for other, n in played.items() if other != colour), default=0)
+        return memory.turns_owed.get(names[colour], 0) + rounds_unseen
+
+    return scene - {
+        (span, colour)
+        for span, colour in new
+        if played[colour] > turns(colour) and search.support(scene, (span, colour)) < 0
+    }
 
 
 def _change(
@@ -141,7 +171,18 @@ def _change(
         paints=paints,
         is_covered=_is_covered(view, memory.holes, now),
         corners=_corners(view, memory.holes),
+        least_level_step=least_level_step(style),
     )
+
+
+def _misread(
+    change: LakeChange, memory: Memory, search: Search, scene: Scene, names: list[str]
+) -> Iterator[tuple[Span, Span]]:
+    for old, new in product(memory.loose.keys() & change.gone, change.new):
+        if old.colour == new.colour and memory.loose[old] in new.holes:
+            as_known = search.changed(scene, [(memory.spans.index(old), names.index(old.colour))])
+            if search.worth(scene) - search.worth(as_known) < KNOWN_BONUS + SURPRISE_COST:
+                yield old, new
 
 
 def _arches(spans: Sequence[Span], names: list[str]) -> Arches:
@@ -192,7 +233,15 @@ def _search_from_memory(
     pool, costs, _ = candidates(evidence, start, style, tops)
     places = [pool.holes(number) for number in range(len(pool))]
     is_new = np.array([holes not in memory.places for holes in places], bool)
-    costs += np.array([0 if h in memory.expected else SURPRISE_COST for h in places])
+    joints = set(memory.loose.values())
+    costs += np.array(
+        [
+            LOOSE_LEAD - KNOWN_BONUS
+            if joints.intersection(holes)
+            else SURPRISE_COST * (holes not in memory.expected)
+            for holes in places
+        ]
+    )
     # Empty holes where its feet were tell against a known arch in full.
     head_start = KNOWN_BONUS + evidence.score(known.spans, style).marks.clip(None, 0)
     bias = np.append(head_start, -costs[is_new])

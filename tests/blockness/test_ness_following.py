@@ -13,8 +13,9 @@ from blocksight.referee.blockness import LakeCourse, LakeSight, replay, resume
 from blocksight.referee.blockness_log import Log, Segment
 from blocksight.referee.blockness_sight import LakeChange, Span
 from blocksight.referee.protocol import Covered, Mismatch
-from engine.blockness import Position, default_kit, position_after
+from engine.blockness import Position, Rules, default_kit, legal_moves, position_after
 from engine.blockness.formats import move_to_dict, position_from_dict, position_to_dict
+from engine.blockness.fouls import why_illegal
 from training.blockness_kits import random_game
 from vision.blockness.figures import Figures
 
@@ -25,7 +26,7 @@ _, MOVES = random_game(Random(2), KIT, players=3)
 def seeing(course, position, kit=KIT, close_calls=(), **how):
     others = [change_to(course, each, kit, **how) for each in close_calls]
     change = replace(change_to(course, position, kit, **how), close_calls=lambda: others)
-    return course.after(LakeSight(None, None, course, change))
+    return after(course, change)
 
 
 def change_to(course, position, kit, is_covered=False, sure_of_ends=True):
@@ -41,13 +42,22 @@ def change_to(course, position, kit, is_covered=False, sure_of_ends=True):
         },
         measured={},
         figures={
-            colour: Figures(position.heads.get(colour), position.tails.get(colour), sure_of_ends)
+            colour: figures_on(position.heads.get(colour), position.tails.get(colour), sure_of_ends)
             for colour in position.colours
         },
         paints=dict.fromkeys(position.colours, (0, 0, 0)),
         is_covered=is_covered,
         corners=[],
     )
+
+
+def figures_on(head, tail, is_plain):
+    likeness = 1 if is_plain else 0.01
+    return Figures(head, tail, is_plain, head_likeness={head: likeness, tail: -likeness})
+
+
+def after(course, change):
+    return course.after(LakeSight(None, None, course, change))
 
 
 def followed(counts, kit=KIT):
@@ -111,7 +121,7 @@ def test_an_end_is_out_of_place_only_if_its_true_place_is_plainly_bare(is_bare):
     elsewhere = next(h for h in MOVES[3].arch.holes if h not in (head, tail))
     seen = Figures(head, elsewhere, True, faint=frozenset(() if is_bare else [tail]))
     change = replace(change_to(course, position, KIT), figures={colour: seen})
-    called = fouls(course.after(LakeSight(None, None, course, change)))
+    called = fouls(after(course, change))
     assert called == (["misplaced-head-or-tail"] if is_bare else [])
 
 
@@ -133,6 +143,72 @@ def test_a_foul_is_called_only_if_no_legal_reading_comes_close():
     assert fouls(seeing(course, misread))
     unsure = seeing(course, misread, close_calls=[position_after(MOVES[:7])])
     assert unsure.entries == followed(range(1, 8)).entries
+
+
+@pytest.mark.parametrize("has_left", [True, False])
+def test_a_faint_foul_is_called_if_the_end_has_plainly_left_its_place(has_left):
+    course, move = followed(range(1, 7)), twice_as_long(MOVES[6])
+    before = position_after(MOVES[:6])
+    change, nothing = (change_to(course, each, KIT) for each in (before.after(move), before))
+    bare = frozenset([before.ends_of(move.colour)[move.end]] if has_left else [])
+    figures = {**change.figures, move.colour: replace(change.figures[move.colour], bare=bare)}
+    change = replace(change, figures=figures, close_calls=lambda: [nothing])
+    assert bool(fouls(after(course, change))) == has_left
+
+
+@pytest.mark.parametrize("looks_alike", [True, False])
+def test_an_earlier_move_is_read_anew_only_if_the_two_readings_look_alike(looks_alike):
+    move, played = MOVES[6], position_after(MOVES[:6])
+    others = (m for m in legal_moves(played, move.colour, Rules(KIT, 3)) if m.end is move.end)
+    wrong = next(
+        other
+        for other in others
+        if other.near_foot == move.near_foot
+        and other.arch.holes != move.arch.holes
+        and not why_illegal(played.after(other), MOVES[7], Rules(KIT, 3))
+    )
+    course = followed(range(1, 7))
+    for moves in ([wrong], [wrong, MOVES[7]]):
+        course = seeing(course, position_after([*MOVES[:6], *moves]))
+    change = change_to(course, position_after(MOVES[:8]), KIT)
+    assert change.gone[0] in course.memory.loose
+    misread = dict(zip(change.gone, change.new, strict=True)) if looks_alike else {}
+    course = after(course, replace(change, misread=misread))
+    assert (course.log.outcome.moves == tuple(MOVES[:8])) == looks_alike
+    assert fouls(course) == ([] if looks_alike else ["piece-moved"])
+
+
+def test_a_colour_is_owed_the_turns_that_it_was_not_seen_to_take():
+    first, second, third = (move.colour for move in MOVES[:3])
+    course = followed(range(1, 7), kit=None)
+    assert course.memory.turns_owed == {first: 1, second: 0, third: 0}
+    for moves in (MOVES[7:8], MOVES[7:9]):
+        course = seeing(course, position_after([*MOVES[:6], *moves]))
+    assert course.memory.turns_owed == {first: 2, second: 0, third: 0}
+
+
+def test_one_odd_look_does_not_exchange_a_head_and_a_tail_that_were_seen_often():
+    true = position_after(MOVES[:10])
+    course = seeing(followed(range(1, 10)), Position(true.arches, true.tails, true.heads))
+    assert course.log.outcome.moves == tuple(MOVES[:10])
+
+
+def test_a_tie_on_heads_that_were_never_seen_plainly_is_provisional_until_confirmed():
+    course = followed([])
+    for count in range(1, 10):
+        course = seeing(course, position_after(MOVES[:count]), sure_of_ends=False)
+    assert Scorebook(course).answer(Options()).provisional
+    assert not Scorebook(followed(range(1, 10))).answer(Options()).provisional
+    confirmed = course.corrected({**course.position(), "doubts": []})
+    assert not Scorebook(confirmed).answer(Options()).provisional
+
+
+def test_a_count_that_was_in_doubt_at_the_join_is_provisional_until_confirmed():
+    course = replace(followed(range(1, 8)), doubted=frozenset({MOVES[1].colour}))
+    assert Scorebook(course).answer(Options()).provisional
+    assert Scorebook(course.corrected(course.position())).answer(Options()).provisional
+    confirmed = course.corrected({**course.position(), "doubts": []})
+    assert not Scorebook(confirmed).answer(Options()).provisional
 
 
 def test_a_foul_that_is_put_right_after_the_next_move_keeps_its_turn():
@@ -169,6 +245,7 @@ def test_a_saved_game_resumes_and_replays(kit):
     course = followed(range(1, 12), kit)
     again = resume(json.loads(json.dumps(course.to_dict())))
     assert (again.entries, again.position()) == (course.entries, course.position())
+    assert again.tally == course.tally
     steps = replay("blockness", json.loads(json.dumps(course.record())))
     assert len(steps) == 12
     assert steps[-1]["position"]["arches"] == course.position()["arches"]
