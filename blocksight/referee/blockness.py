@@ -26,6 +26,7 @@ from blocksight.referee.blockness_heads import (
     tallied,
 )
 from blocksight.referee.blockness_log import EndsPut, Log, Segment
+from blocksight.referee.blockness_names import lookalike_exchanges, renamed_keys, renamed_log
 from blocksight.referee.blockness_saved import log_from_dict, log_to_dict, replay, segment_from
 from blocksight.referee.blockness_sight import LakeChange, Memory, Span, look_again
 from blocksight.referee.events import missing_from
@@ -135,7 +136,18 @@ class LakeCourse:
                     shows_moves = moved <= {span.colour for span in other.new}
                     if shows_moves and not self._accuses(innocent := self._after_change(other)):
                         return innocent
+            return course._named_better()
         return course
+
+    def _named_better(self) -> Self:
+        """Not once the players have corrected a segment: they have seen the names."""
+        kit = None if self.overruled else self.log.kit
+        for names in lookalike_exchanges(kit, self.paints) if kit else ():
+            if (log := renamed_log(self.log, names)).fouls < self.log.fouls:
+                doubted = frozenset(names.get(colour, colour) for colour in self.doubted)
+                paints = renamed_keys(self.paints, names)
+                return replace(self, log=log, paints=paints, doubted=doubted)
+        return self
 
     def _seen_to_move(self, change: LakeChange) -> set[str]:
         """The colours whose head or tail has left its place for a new arch, however hidden."""

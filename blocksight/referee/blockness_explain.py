@@ -13,6 +13,7 @@ MAX_NEW = 6
 MAX_ORDERS_TRIED = 48
 ALL_ORDERS_UP_TO = 4
 MAX_LIFTED = 2
+MOVES_RETOLD = 3
 # With a kit, a measured top this many standard errors from a level may still be that level.
 LEVEL_TOLERANCE = 3.0
 # One that is seen end on, and so has at least this error in pitches, is often further out.
@@ -142,13 +143,13 @@ def moves_of(log: Log, segment: Segment) -> list[Log]:
 
 
 def _second_thoughts(log: Log, colour: str) -> Iterator[Log]:
-    """Other tellings of what the picture may have left open: the last move's end, and which of a
+    """Other tellings of what the picture may have left open: a late move's end, and which of a
     monster's ends is the head."""
     own = [
         n for n, s in enumerate(log.steps) if isinstance(s, Placed) and s.segment.colour == colour
     ]
     yield turned_round(log, colour)
-    for number in own[-1:]:
+    for number in reversed(own[-MOVES_RETOLD:]):
         last = log.steps[number]
         assert isinstance(last, Placed)
         for end, to in ((end, to) for end in End for to in last.segment.holes):

@@ -178,6 +178,24 @@ def test_an_earlier_move_is_read_anew_only_if_the_two_readings_look_alike(looks_
     assert fouls(course) == ([] if looks_alike else ["piece-moved"])
 
 
+@pytest.mark.parametrize("looks_alike", [True, False])
+def test_a_misnamed_colour_is_known_by_its_pieces_if_the_two_look_alike(looks_alike):
+    true, (unused,) = MOVES[0].colour, set(KIT.colours) - {move.colour for move in MOVES}
+    rgb = KIT.sets[true].rgb if looks_alike else KIT.sets[unused].rgb
+    kit = replace(KIT, sets={**KIT.sets, unused: replace(KIT.sets[unused], rgb=rgb)})
+    course, name, called = LakeCourse(Log(kit), kit.holes, {}), unused, []
+    for count in range(1, 16):
+        moves = [
+            replace(move, arch=replace(move.arch, colour=name)) if move.colour == true else move
+            for move in MOVES[:count]
+        ]
+        change = change_to(course, position_after(moves), kit)
+        paints = {c: kit.sets[c].rgb[::-1] for c in change.paints}
+        course = after(course, replace(change, paints=paints))
+        name, called = course.log.outcome.moves[0].colour, called + fouls(course)
+    assert (name, bool(called)) == ((true, False) if looks_alike else (unused, True))
+
+
 def test_a_colour_is_owed_the_turns_that_it_was_not_seen_to_take():
     first, second, third = (move.colour for move in MOVES[:3])
     course = followed(range(1, 7), kit=None)
