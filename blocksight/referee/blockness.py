@@ -237,9 +237,8 @@ class LakeCourse:
             segment = Segment(span.colour, span.holes)
             if error < WELL_MEASURED and segment not in self.overruled:
                 tops[segment] += REMEASURING_WEIGHT * (top - tops[segment])
-        step = log.least_level_step
-        step += REMEASURING_WEIGHT * (change.least_level_step - step)
-        better = replace(log, tops=tops, least_level_step=step)
+        thickness = log.thickness + REMEASURING_WEIGHT * (change.thickness - log.thickness)
+        better = replace(log, tops=tops, thickness=thickness)
         return better if better.fouls <= log.fouls else log
 
     def _still_overruled(self, log: Log) -> frozenset[Segment]:

@@ -17,6 +17,9 @@ from engine.blockness.records import skipped
 from engine.verdict import Violation
 from vision.blockness.proposals import MAX_LENGTH
 
+# Each level clears the one below, but bars measure thicker, and levels nearer, than they are.
+STEP_IN_THICKNESSES = 0.65
+
 
 class Segment(NamedTuple):
     """An arch apart from its level: without a kit, levels are renumbered as new ones appear."""
@@ -76,14 +79,15 @@ class Log:
     steps: tuple[Step, ...] = ()
     tops: Mapping[Segment, float] = field(default_factory=dict)
     """In pitches, for every segment that the start or a step names."""
-    least_level_step: float = MIN_LEVEL_STEP
-    """Without a kit: tops that are nearer than this are one level."""
+    thickness: float = MIN_LEVEL_STEP
+    """Of the bars, in pitches, as measured so far."""
 
     @cached_property
     def level_tops(self) -> list[float]:
         if self.kit:
             return self.kit.tops_in_pitches
-        return level_tops([self.tops[segment] for segment in self.named], self.least_level_step)
+        least_step = max(MIN_LEVEL_STEP, STEP_IN_THICKNESSES * self.thickness)
+        return level_tops([self.tops[segment] for segment in self.named], least_step)
 
     @cached_property
     def named(self) -> set[Segment]:

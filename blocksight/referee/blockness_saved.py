@@ -17,7 +17,7 @@ def log_to_dict(log: Log) -> dict[str, Any]:
         "tails": dict(log.start_tails),
         "steps": [_step_to_list(step) for step in log.steps],
         "tops": [[segment, log.tops[segment]] for segment in sorted(log.named)],
-        "least_level_step": log.least_level_step,
+        "thickness": log.thickness,
     }
 
 
@@ -29,7 +29,7 @@ def log_from_dict(saved: Json) -> Log:
         {colour: _hole(hole) for colour, hole in saved["tails"].items()},
         tuple(map(_step_from, saved["steps"])),
         {segment_from(segment): top for segment, top in saved["tops"]},
-        saved["least_level_step"],
+        saved["thickness"],
     )
 
 

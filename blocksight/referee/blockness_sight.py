@@ -19,7 +19,6 @@ from vision.blockness import align
 from vision.blockness.evidence import Evidence, sample_view
 from vision.blockness.figures import Figures, find_figures
 from vision.blockness.fitting import Arches, measure_heights
-from vision.blockness.levels import MIN_LEVEL_GAP, least_level_step
 from vision.blockness.palette import name_paints
 from vision.blockness.reading import BgrColour
 from vision.blockness.rebuild import (
@@ -87,7 +86,8 @@ class LakeChange:
     paints: Mapping[str, BgrColour]
     is_covered: bool
     corners: list[list[float]]
-    least_level_step: float = MIN_LEVEL_GAP
+    thickness: float = Style.thickness
+    """Of the bars, in pitches."""
     misread: Mapping[Span, Span] = field(default_factory=dict)
     """Of `gone`, each that looks much like one of `new`: more likely misread than moved."""
     close_calls: Callable[[], Iterable["LakeChange"]] = tuple
@@ -171,7 +171,7 @@ def _change(
         paints=paints,
         is_covered=_is_covered(view, memory.holes, now),
         corners=_corners(view, memory.holes),
-        least_level_step=least_level_step(style),
+        thickness=style.thickness,
     )
 
 

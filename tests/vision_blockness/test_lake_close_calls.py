@@ -12,9 +12,9 @@ from vision.blockness.shape import Spans
 MONSTER = Spans(np.array([[(0, 0), (3, 0)], [(4, 0), (4, 3)]]), np.array([1.0, 2.0]))
 
 
-def figures_from(monkeypatch, heads, tails):
+def figures_from(monkeypatch, heads, tails, bare=(0, 0, 0, 0)):
     monkeypatch.setattr(figures, "_signs", lambda *_: np.array([heads, tails], float))
-    monkeypatch.setattr(figures, "bareness", lambda *_: np.zeros(4))
+    monkeypatch.setattr(figures, "bareness", lambda *_: np.array(bare))
     return figures.find_figures(MONSTER, 0, (None,))
 
 
@@ -41,6 +41,13 @@ def test_a_tail_on_a_joint_is_certain_only_if_the_end_is_bare(
 ):
     found = figures_from(monkeypatch, [1, 0, 0, 0], [0, 0, 1, sign_on_the_end])
     assert (found.tail, found.certain) == ((0, 4), is_certain)
+
+
+def test_a_monsters_end_that_is_plainly_bare_is_not_given_a_tail(monkeypatch):
+    signs = [1, 0, 0, 0], [0, 0, 0.4, 0.05]
+    assert figures_from(monkeypatch, *signs).tail == (3, 4)
+    found = figures_from(monkeypatch, *signs, bare=(0, 0, 0, 1))
+    assert (found.tail, found.certain) == ((0, 4), True)
 
 
 @pytest.mark.parametrize(("lead", "chosen"), [(10, "legal"), (300, "foul")])

@@ -59,20 +59,22 @@ def find_figures(spans: Spans, colour: int, views: tuple[Samples, ...]) -> Figur
     feet = [hole for arch in arches for hole in arch]
     shoulders = spans.ends(on_top=True).reshape(-1, 3)
     heads, tails = np.mean([_signs(shoulders, colour, each) for each in views], axis=0)
+    is_bare = (bareness(shoulders, views) > PLAINLY_BARE) & (heads + tails < PLAIN_SIGN)
     signs = Figures(
         None,
         None,
         certain=False,
-        faint=frozenset(compress(feet, heads + tails > FAINT_SIGN)),
+        faint=frozenset(compress(feet, (heads + tails > FAINT_SIGN) & ~is_bare)),
         inferred=frozenset(compress(feet, heads + tails < PLAIN_SIGN)),
-        bare=frozenset(compress(feet, bareness(shoulders, views) > PLAINLY_BARE)),
+        bare=frozenset(compress(feet, is_bare)),
         head_likeness=dict(zip(feet, (heads - tails).tolist(), strict=True)),
     )
     is_head = heads > np.maximum(HEAD_OVER_TAIL * tails, PLAIN_SIGN)
     # The net knows a figure from an arch better than it knows a head from a tail.
     heads, tails = heads + 0.3 * tails, tails + 0.3 * heads
     merit = heads[:, None] + tails
-    chains = set(chain_ends(arches))
+    every_chain = set(chain_ends(arches))
+    chains = {ends for ends in every_chain if signs.bare.isdisjoint(ends)}
     for first, last in chains:
         merit[feet.index(first), feet.index(last)] += CHAIN_BONUS
     np.fill_diagonal(merit, -np.inf)
@@ -90,7 +92,9 @@ def find_figures(spans: Spans, colour: int, views: tuple[Samples, ...]) -> Figur
             is_tail_certain=bool(tail_margin > SURE_MARGIN),
         )
     # Off a chain's ends a figure means a foul or a misreading, and must be plain to be believed.
-    is_plain = min(heads[head], tails[tail]) > 4 * MIN_SIGN and margin > SURE_MARGIN
+    # Less will do when a whole monster has an end that is plainly bare.
+    least = PLAIN_SIGN if every_chain and not chains else 4 * MIN_SIGN
+    is_plain = min(heads[head], tails[tail]) > least and margin > SURE_MARGIN
     # Another figure in the same line of sight can pass for one that is hard to see.
     is_plain &= not any(signs.faint.issuperset(ends) for ends in chains)
     return replace(

@@ -30,10 +30,6 @@ class Levels:
     heights: dict[int, float]
 
 
-def least_level_step(style: Style) -> float:
-    return max(MIN_LEVEL_GAP, GAP_IN_THICKNESSES * style.thickness)
-
-
 def find_levels(tops: Floats, errors: Floats, style: Style) -> Floats:
     """The fewest heights that account for the better measured tops, by dynamic programming."""
     is_sure = errors <= max(WELL_MEASURED, float(np.median(errors)))
@@ -42,7 +38,7 @@ def find_levels(tops: Floats, errors: Floats, style: Style) -> Floats:
     squares = ((tops - trials) / errors) ** 2
     misfit = (DEGREES_OF_FREEDOM + 1) * np.log1p(squares / DEGREES_OF_FREEDOM)
     costs = LEVEL_COST + FLAT_LEVEL_COST * (trials < style.thickness + USUAL_ROOM_UNDER)
-    gap = round(least_level_step(style) / LEVEL_STEP)
+    gap = round(max(MIN_LEVEL_GAP, GAP_IN_THICKNESSES * style.thickness) / LEVEL_STEP)
     # For each trial as the highest level so far: the least cost of the tops up to it, and how.
     is_below = tops <= trials
     best = (misfit * is_below).sum(axis=0) + costs
