@@ -28,6 +28,7 @@ from training.blockness_kits import random_game, random_kit
 from vision.photo import load_photo
 
 FIRST_SEED = 8_000_000_000  # far from the seeds that training uses
+GAMES = 80, 100  # the referee was tuned on those before
 OFF_CORNER = 20  # degrees that the camera stands from one of the box's diagonals, at most
 HEAD_ROOM = 1.2  # pitches above an end, for an arch to pass over what stands there
 # `hole-taken` cannot be built in plastic.
@@ -188,7 +189,7 @@ def _is_exact(script: Script, recorded: object) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, nargs=2, default=(0, 20), metavar=("FROM", "BEFORE"))
+    parser.add_argument("--games", type=int, nargs=2, default=GAMES, metavar=("FROM", "BEFORE"))
     parser.add_argument("--verbose", action="store_true", help="print every event")
     parser.add_argument("--off-corner", type=float, default=OFF_CORNER, help="45 is from any side")
     args = parser.parse_args()

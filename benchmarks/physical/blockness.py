@@ -23,6 +23,7 @@ from training.blockness_kits import random_game, random_kit
 
 FOLDER = Path(".cache/blockness-physical")
 GAMES, KITS = 50, 2
+FIRST_GAME = 150  # the search was tuned on those before
 FIRST_SEED = 7_000_000_000  # far from the seeds that training uses
 TILT_DEGREES = (15.0, 55.0)
 KIT_TILT_DEGREES = ((5.0, 20.0), (30.0, 45.0))  # of the empty lake, and of the segments
@@ -82,7 +83,7 @@ def render_kit(number: int, folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=GAMES)
-    parser.add_argument("--first", type=int, default=0, help="the number of the first game")
+    parser.add_argument("--first", type=int, default=FIRST_GAME, help="the number of the first game")
     parser.add_argument("--kits", type=int, default=KITS)
     parser.add_argument("--folder", type=Path, default=FOLDER)
     args = parser.parse_args()
