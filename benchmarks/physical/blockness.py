@@ -83,7 +83,9 @@ def render_kit(number: int, folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=GAMES)
-    parser.add_argument("--first", type=int, default=FIRST_GAME, help="the number of the first game")
+    parser.add_argument(
+        "--first", type=int, default=FIRST_GAME, help="the number of the first game"
+    )
     parser.add_argument("--kits", type=int, default=KITS)
     parser.add_argument("--folder", type=Path, default=FOLDER)
     args = parser.parse_args()
