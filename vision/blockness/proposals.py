@@ -79,19 +79,19 @@ def _unrefuted(spans: Spans, style: Style, views: Sequence[Samples]) -> Mask:
     x, y = (first[axis] + along * (last[axis] - first[axis]) for axis in (0, 1))
     kept = np.ones(len(spans), bool)
     for samples in views:
-        pixels = nearest_samples(samples, x, y, z)
-        kept &= _denial(samples, pixels, _above(samples, pixels, z)).sum(axis=0) < 1.5
+        kept &= _denial_at(samples, x, y, z).sum(axis=0) < 1.5
     return kept
 
 
 def seen_empty(points: Floats, views: Sequence[Samples]) -> Floats:
     """How plainly some view shows that nothing is at `points` (..., 3), from 0 to 1."""
     x, y, z = np.moveaxis(points, -1, 0)
-    denials = []
-    for samples in views:
-        pixels = nearest_samples(samples, x, y, z)
-        denials.append(_denial(samples, pixels, _above(samples, pixels, z)))
-    return np.asarray(np.max(denials, axis=0))
+    return np.asarray(np.max([_denial_at(samples, x, y, z) for samples in views], axis=0))
+
+
+def _denial_at(samples: Samples, x: Floats, y: Floats, z: Floats) -> Floats:
+    pixels = nearest_samples(samples, x, y, z)
+    return _denial(samples, pixels, _above(samples, pixels, z))
 
 
 def _above(samples: Samples, pixels: Ints, z: Floats) -> Floats:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import compress
 
 import numpy as np
@@ -72,7 +73,6 @@ class Search:
         self.feet = [pool.spans.holes(span) for span in range(len(pool.spans))]
         carries_end = (np.mean(marks, axis=0) > END_MARK).tolist()
         self.figures = [list(compress(*each)) for each in zip(self.feet, carries_end, strict=True)]
-        self._bare: list[list[float]] = bareness(shoulders, evidence.samples).tolist()
         self._drawn: dict[Choice, tuple[Ints, Ints]] = {}
         self._clashes: dict[int, Mask] = {}
         self._seen: dict[Scene, float] = {}
@@ -262,6 +262,11 @@ class Search:
             extra = max(0, len(own) - SEGMENTS_PER_COLOUR)
             self._monsters[own] = cost + EXTRA_SEGMENT_COST * extra, links
         return self._monsters[own]
+
+    @cached_property
+    def _bare(self) -> list[list[float]]:
+        shoulders = self.pool.spans.ends(on_top=True)
+        return list(bareness(shoulders, self.evidence.samples).tolist())
 
     def _bare_ends(self, own: tuple[int, ...], links: tuple[Link, ...]) -> float:
         """How plainly the monster's two ends carry nothing, from 0 to 2."""
