@@ -162,17 +162,14 @@ class LakeCourse:
         return any(entry.foul for entry in missing_from(self.entries, course.entries))
 
     def _after_change(self, change: LakeChange) -> Self:
-        gone = {Segment(span.colour, span.holes) for span in change.gone} - self.overruled
+        gone = set(map(_segment, change.gone)) - self.overruled
         new = [
             New(segment, span.height, error)
             for span, error in change.new.items()
-            if (segment := Segment(span.colour, span.holes)) not in self.overruled
+            if (segment := _segment(span)) not in self.overruled
         ]
         log, gone, new = with_start_seen_better(self.log, self.doubted, gone, new)
-        misread = {
-            Segment(old.colour, old.holes): Segment(span.colour, span.holes)
-            for old, span in change.misread.items()
-        }
+        misread = {_segment(old): _segment(span) for old, span in change.misread.items()}
         log, gone, new = with_moves_read_better(log, misread, gone, new)
         log, gone, new = with_fouls_read_better(log, gone, new)
         ends = {colour: (each.head, each.tail) for colour, each in change.figures.items()}
@@ -207,13 +204,12 @@ class LakeCourse:
     def corrected(self, position: Json) -> Self:
         table = table_from_dict(dict(position))
         log, changed = as_corrected(self.log, table.position)
-        unsure = {doubt.colour for doubt in table.doubts if doubt.kind is DoubtKind.END}
         return replace(
             self,
             log=log,
             doubted=self.doubted & {doubt.colour for doubt in table.doubts if doubt.concerns_count},
             overruled=self.overruled | changed,
-            tally={**self.tally, **settled(log, set(table.position.colours) - unsure, AS_TOLD)},
+            tally={**self.tally, **settled(log, table.doubts, AS_TOLD)},
         )
 
     def to_dict(self) -> dict[str, Any]:
@@ -234,7 +230,7 @@ class LakeCourse:
     def _remeasured(self, log: Log, change: LakeChange) -> Log:
         tops = dict(log.tops)
         for span, (top, error) in change.measured.items() if log.kit is None else ():
-            segment = Segment(span.colour, span.holes)
+            segment = _segment(span)
             if error < WELL_MEASURED and segment not in self.overruled:
                 tops[segment] += REMEASURING_WEIGHT * (top - tops[segment])
         thickness = log.thickness + REMEASURING_WEIGHT * (change.thickness - log.thickness)
@@ -245,6 +241,10 @@ class LakeCourse:
         """A segment that the players denied may really be played once its colour has moved on."""
         moved = {each.colour for each in log.standing - self.log.standing}
         return frozenset(s for s in self.overruled if s in log.standing or s.colour not in moved)
+
+
+def _segment(span: Span) -> Segment:
+    return Segment(span.colour, span.holes)
 
 
 def observe(
@@ -265,13 +265,12 @@ def join(sight: LakeSight) -> LakeCourse:
     position = reading.position
     log = Log(kit, tuple(tops), position.heads, position.tails, tops=tops)
     doubted = {doubt.colour for doubt in reading.doubts if doubt.concerns_count}
-    unsure = {doubt.colour for doubt in reading.doubts if doubt.kind is DoubtKind.END}
     return LakeCourse(
         log,
         kit.holes if kit else reading.holes,
         reading.colours,
         frozenset(c for c in position.colours if c in doubted or None in doubted),
-        tally=settled(log, set(position.colours) - unsure, AS_SEEN),
+        tally=settled(log, reading.doubts, AS_SEEN),
     )
 
 

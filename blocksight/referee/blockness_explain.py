@@ -150,11 +150,11 @@ def _second_thoughts(log: Log, colour: str) -> Iterator[Log]:
     ]
     yield turned_round(log, colour)
     for number in reversed(own[-MOVES_RETOLD:]):
-        last = log.steps[number]
-        assert isinstance(last, Placed)
-        for end, to in ((end, to) for end in End for to in last.segment.holes):
-            changed = replace(last, end=end, to=to)
-            if changed != last:
+        step = log.steps[number]
+        assert isinstance(step, Placed)
+        for end, to in ((end, to) for end in End for to in step.segment.holes):
+            changed = replace(step, end=end, to=to)
+            if changed != step:
                 yield log.with_steps(*log.steps[:number], changed, *log.steps[number + 1 :])
 
 

@@ -3,7 +3,7 @@
 Each end is known by the hole that it began at, which stays the same as the monster grows.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from blocksight.referee.blockness_explain import turned_round
 from blocksight.referee.blockness_log import EndsPut, Log
@@ -27,8 +27,10 @@ def tallied(tally: Tally, log: Log, figures: Mapping[str, Figures]) -> Tally:
     return counted
 
 
-def settled(log: Log, colours: set[str], weight: float) -> Tally:
-    """A tally which says that the heads of `colours` are where `log` has them."""
+def settled(log: Log, doubts: Iterable[Doubt], weight: float) -> Tally:
+    """A tally which says that each head is where `log` has it, unless `doubts` leave it open."""
+    unsure = {doubt.colour for doubt in doubts if doubt.kind is DoubtKind.END}
+    colours = set(log.outcome.position.colours) - unsure
     return {
         hole: weight if end is End.HEAD else -weight
         for colour, origins in _origins(log).items()
