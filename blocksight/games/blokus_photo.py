@@ -1,17 +1,18 @@
 """Blokus and Duo behind the `PhotoReader` protocol."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 from typing import Any
 
 from blocksight.games.blokus_json import table_to_dict
 from blocksight.games.blokus_overlay import draw_overlay
-from blocksight.games.photo_protocol import Corners, Sighting
+from blocksight.games.photo_protocol import AUTO, Corners, Sighting
 from calibration.profile import Profile
 from engine.blokus import VARIANTS
 from engine.blokus.judge import Table
 from vision.arrays import Bgr
+from vision.blockness.locate import is_plainly_a_lake
 from vision.blokus.find import Setup
 from vision.blokus.pictures import reading_steps, search_picture
 from vision.blokus.reader import Reading, read_board
@@ -21,7 +22,10 @@ from vision.photo import Photo
 def sight(
     photos: Sequence[Photo], game: str, profile: Profile, corners: Corners | None
 ) -> Sighting:
-    reading = read_board(photos, Setup(VARIANTS.get(game), profile.lens, profile.palettes), corners)
+    setup = Setup(VARIANTS.get(game), profile.lens, profile.palettes)
+    if game == AUTO:
+        setup = replace(setup, shows_another_game=is_plainly_a_lake)
+    reading = read_board(photos, setup, corners)
     return Sighting(
         position_of(reading),
         overlay=partial(draw_overlay, reading.observation.view),

@@ -4,26 +4,21 @@ Run it again whenever the arch net changes. A stopped run keeps the scenes that 
 """
 
 import argparse
-import hashlib
-import pickle
-from multiprocessing import get_context
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits
 
+from training.blockness.shards import load_shards
 from training.blockness.vetting_examples import Candidates, make_candidates
 from training.blockness.vetting_net import VettingNet
 from training.export import export_net
 from training.muon import Muon
 from training.precision import in_half_precision
 from vision.blockness.vetting import POINTS, SIGNS, VETTING_NET
-from vision.blockness.view import ARCH_NET
 
 FIRST_SEED = 90_000_000  # the arch net must not have seen these scenes
-SCENES_PER_SHARD = 100
 BATCH, WARM_UP_STEPS = 1024, 50
 NOISE = 0.2  # without it the net soon knows its examples by heart
 
@@ -33,24 +28,9 @@ def main() -> None:
     parser.add_argument("--scenes", type=int, default=1600)
     parser.add_argument("--steps", type=int, default=4000)
     args = parser.parse_args()
-    net = train(load_candidates(args.scenes), args.steps)
+    seeds = range(FIRST_SEED, FIRST_SEED + args.scenes)
+    net = train(load_shards("candidates", make_candidates, seeds), args.steps)
     export_net(net, (2, POINTS, SIGNS), {"signs": {0: "spans"}, "odds": {0: "spans"}}, VETTING_NET)
-
-
-def load_candidates(scenes: int) -> list[Candidates]:
-    cache = Path(".cache/blockness", hashlib.sha256(ARCH_NET.read_bytes()).hexdigest()[:12])
-    cache.mkdir(parents=True, exist_ok=True)
-    found = []
-    with get_context("spawn").Pool(2) as pool:
-        for first in range(FIRST_SEED, FIRST_SEED + scenes, SCENES_PER_SHARD):
-            shard = cache / f"candidates-{first}.pickle"
-            if not shard.exists():
-                made = pool.map(make_candidates, range(first, first + SCENES_PER_SHARD), 2)
-                shard.with_suffix(".part").write_bytes(pickle.dumps([c for c in made if c]))
-                shard.with_suffix(".part").replace(shard)
-            found += pickle.loads(shard.read_bytes())
-            print(f"{len(found)} scenes", flush=True)
-    return found
 
 
 def train(scenes: list[Candidates], steps: int) -> Any:

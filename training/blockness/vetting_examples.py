@@ -43,14 +43,14 @@ def make_candidates(seed: int) -> Candidates | None:
         seen = sketch(view_lake(load_photo(render(scene).bgr)))
     except NoBoardError:
         return None
-    true = _true_spans(scene, seen.view)
+    true = true_spans(scene, seen.view)
     if true is None or not len(seen.arches.spans):
         return None
     levels = np.unique(true.tops)
     levels = np.sort(rng.normal(levels, LEVEL_ERROR))
     tops = np.append(levels, unseen_levels(levels, seen.style))
     views = seen.evidence.samples
-    spans = proposals.possible(proposals.open_pairs(views), tops, seen.style, views, VETTED_POOL)
+    spans = proposals.possible(tops, seen.style, views, VETTED_POOL)
     same_holes = (spans.feet[:, None] == true.feet).all(axis=(2, 3))
     off = np.where(same_holes, abs(spans.tops[:, None] - true.tops), np.inf).min(axis=1)
     chances = np.where(np.isfinite(off), 1, np.minimum(1, ALL_KEPT / (1 + np.arange(len(spans)))))
@@ -61,7 +61,7 @@ def make_candidates(seed: int) -> Candidates | None:
     return Candidates(signs, off[kept] < SAME_TOP, (chances[kept] ** -0.5).astype(np.float32))
 
 
-def _true_spans(scene: Scene, view: LakeView) -> Spans | None:
+def true_spans(scene: Scene, view: LakeView) -> Spans | None:
     """In the view's numbering of the holes; None if its lattice is not the true one."""
     hoops = scene.layout.hoops
     if not hoops:

@@ -46,6 +46,11 @@ class Camera:
         eye = np.append(transform(change, self.eye[:2]), self.eye[2])
         return Camera(self.homography @ np.linalg.inv(change), eye)
 
+    def zoomed(self, zoom: float) -> Camera:
+        """The same camera, for its picture resized by `zoom`."""
+        resize = np.array([[zoom, 0, (zoom - 1) / 2], [0, zoom, (zoom - 1) / 2], [0, 0, 1]])
+        return Camera(resize @ self.homography, self.eye)
+
     def tilt_degrees(self, place: Floats) -> float:
         """How far from overhead the point `place` (x, y) of the surface is seen."""
         return float(np.degrees(np.arctan2(np.linalg.norm(self.eye[:2] - place), self.eye[2])))

@@ -72,7 +72,7 @@ class Scored:
 
 
 def sample_view(view: LakeView, paints: Floats) -> Samples:
-    to_maps = np.array([[0.5, 0, -0.25], [0, 0.5, -0.25], [0, 0, 1]]) @ view.plan.camera.homography
+    to_maps = view.plan.camera.zoomed(0.5).homography
     cos, sin = SAMPLES_PER_PITCH * np.cos(SAMPLE_TURN), SAMPLES_PER_PITCH * np.sin(SAMPLE_TURN)
     grid = np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
     # Only the part of the plan that holds plastic, with a margin for hypotheses to be wrong in.

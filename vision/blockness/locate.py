@@ -14,6 +14,7 @@ from vision.blockness.plan import colour_planes
 from vision.blockness.sparse_lattice import likely_lattices
 from vision.lattice_search import find_peaks
 from vision.net import run_net
+from vision.photo import Photo
 
 HOLE_NET = Path(__file__).with_name("holes.onnx")
 # The hole net knows pitches of about 9 to 35 pixels. The second size is for a lake far away.
@@ -31,21 +32,42 @@ MIN_SPARSE_SHARE = 0.6  # of the points; so wide a search takes in a third by ch
 MAX_SKEW = 0.08  # of the lattice's two steps; a lattice of triangles has 0.55
 MAX_TILT_DEGREES = 72
 MIN_BLUE_SHARE = 0.4
+ASIDE, MAX_LAKE_RADIUS = 2.5, 15  # pitches
 
 NO_LAKE = "No Block Ness lake was found. Show the whole lake, from above and a little to one side."
 
 
 def locate_lake(bgr: Bgr) -> tuple[Camera, Floats]:
     """The camera, with columns running to the photo's right, and the holes seen, as (x, y)."""
-    height, width = bgr.shape[:2]
     for found in _lattices(bgr):
-        if not (squared := _square_up(*found, width, height)):
-            continue
-        camera, skew = squared
-        holes = np.rint(transform(np.linalg.inv(camera.homography), found[1]))
-        if skew < MAX_SKEW and _blue_share(bgr, camera, holes) > MIN_BLUE_SHARE:
-            return camera, holes
+        if lake := _as_lake(bgr, *found):
+            return lake
     raise NoBoardError(NO_LAKE)
+
+
+def is_plainly_a_lake(photo: Photo) -> bool:
+    """A quick look. A dotted cloth may pass for a lake, but not where another board lies on it."""
+    found = _fit_lattice(_find_holes(photo.bgr, SEARCH_SIDES[0])[0])
+    if not (lake := found and _as_lake(photo.bgr, *found)):
+        return False
+    camera, holes = lake
+    spread = np.linalg.norm(holes - holes.mean(axis=0), axis=1).max()
+    return bool(spread < MAX_LAKE_RADIUS and not is_aside(photo.bgr, camera, holes))
+
+
+def is_aside(bgr: Bgr, camera: Camera, holes: Floats) -> bool:
+    """Whether the middle of the picture is well away from every hole."""
+    middle = transform(np.linalg.inv(camera.homography), np.array(bgr.shape[1::-1]) / 2)
+    return bool(np.hypot(*(holes - middle).T).min() > ASIDE)
+
+
+def _as_lake(bgr: Bgr, homography: Floats, points: Floats) -> tuple[Camera, Floats] | None:
+    if not (squared := _square_up(homography, points, *bgr.shape[1::-1])):
+        return None
+    camera, skew = squared
+    holes = np.rint(transform(np.linalg.inv(camera.homography), points))
+    is_lake = skew < MAX_SKEW and _blue_share(bgr, camera, holes) > MIN_BLUE_SHARE
+    return (camera, holes) if is_lake else None
 
 
 def _lattices(bgr: Bgr) -> Iterator[tuple[Floats, Floats]]:

@@ -19,6 +19,7 @@ MAYBE_SAME_PAINT = 26.0
 CROWD = 6
 # One paint with two heads or two tails is two plastics, if its arches differ by this much.
 LEAST_DIFFERENCE = 11.0
+LEAST_OWN_PAINT = 0.2  # as a share of an arch's centre line
 FIGURE_REACH = 1.2  # pitches from the shoulder that carries it
 
 
@@ -26,9 +27,7 @@ def with_lookalikes_parted(view: LakeView, paints: Floats, arches: Arches, style
     """`paints`, with any that two monsters seem to share, such as red and orange, split in two."""
     if not 0 < len(paints) < MAX_COLOURS or not len(arches.spans):
         return paints
-    lines = arches.spans.centre_lines(style)
-    along = np.linspace(lines[:, :-1], lines[:, 1:], 4, axis=2).reshape(len(lines), -1, 3)
-    own = np.median(view.sample_maps(PAINT, along), axis=2).T
+    own = np.median(_paints_along(view, arches, style), axis=1)
     figures = _figures_carried(view, arches)
     for paint in range(len(paints)):
         carriers = np.flatnonzero((arches.colours == paint) & (figures > 0))
@@ -39,6 +38,24 @@ def with_lookalikes_parted(view: LakeView, paints: Floats, arches: Arches, style
             if apart.max() > LEAST_DIFFERENCE and not is_like_others.any():
                 return np.concatenate([np.delete(paints, paint, axis=0), pair])
     return paints
+
+
+def recoloured(view: LakeView, paints: Floats, arches: Arches, style: Style) -> Arches:
+    """`arches`, each in its commonest paint if hardly any of it shows the one that it was given."""
+    if not len(arches.spans):
+        return arches
+    along = _paints_along(view, arches, style)
+    nearest = nearest_paints(along.reshape(-1, 3), paints).reshape(len(along), -1)
+    is_odd = (nearest == arches.colours[:, None]).mean(axis=1) < LEAST_OWN_PAINT
+    commonest = [np.bincount(each).argmax() for each in nearest]
+    return Arches(arches.spans, np.where(is_odd, commonest, arches.colours))
+
+
+def _paints_along(view: LakeView, arches: Arches, style: Style) -> Floats:
+    """(arch, point of its centre line, BGR)"""
+    lines = arches.spans.centre_lines(style)
+    along = np.linspace(lines[:, :-1], lines[:, 1:], 4, axis=2).reshape(len(lines), -1, 3)
+    return np.moveaxis(view.sample_maps(PAINT, along), 0, 2)
 
 
 def _figures_carried(view: LakeView, arches: Arches) -> Ints:

@@ -15,26 +15,38 @@ MAX_LENGTH = 9  # pitches
 HEIGHTS = np.arange(0.6, 5.7, 0.16)
 LAKE_REACH = 3  # a foot may stand this far past the holes seen, in rows that the arches hide
 # Shares of the centre line: for an arch in plain view, and for one that may be there.
-MAX_CONTRADICTION, MAX_POSSIBLE_CONTRADICTION = 0.27, 0.38
+MAX_CONTRADICTION, MAX_POSSIBLE_CONTRADICTION = 0.27, 0.5
+FAINT_HOLE, SURE_HOLE = 0.1, 0.8  # less is the shore, and more is no leg
+LONG = 5  # pitches
 POINTS_PER_LEG, POINTS_PER_BAR = 4, 9
 
 
-def open_pairs(views: Sequence[Samples]) -> Spans:
-    """Every two places in a row or a column, neither of which is seen to be without a foot."""
+def open_pairs(views: Sequence[Samples], *, leniently: bool = False) -> Spans:
+    """Every two places in a row or a column, neither of which is seen to be without a foot.
+
+    `leniently`, one may be if the other plainly has a foot: a dark leg can pass for a hole.
+    """
     holes = np.concatenate([as_points(each.view.holes) for each in views]).astype(int)
     low, high = holes.min(axis=0) - LAKE_REACH, holes.max(axis=0) + LAKE_REACH + 1
     places = np.mgrid[low[0] : high[0], low[1] : high[1]].reshape(2, -1).T
     points = np.insert(places * 1.0, 2, 0, axis=1)
     is_bare, is_marked = np.zeros((2, len(places)), bool)
+    chances = np.zeros(len(places))  # of an empty hole
     for view in (samples.view for samples in views):
-        foot = view.mark(Mark.FOOT, points)
+        foot, hole = view.mark(Mark.FOOT, points), view.mark(Mark.HOLE, points)
+        chances = np.maximum(chances, hole)
         is_clear = view.sample(Part.BACKGROUND, points) > 0.93
-        is_bare |= (is_clear | (view.mark(Mark.HOLE, points) > 0.7)) & (foot < 0.07)
+        is_bare |= (is_clear | (hole > 0.7)) & (foot < 0.07)
         is_marked |= foot > 0.3
-    places = places[is_marked | ~is_bare]
-    apart = places[None] - places[:, None]
-    in_line = (apart.min(axis=2) == 0) & (apart.max(axis=2) > 0) & (apart.max(axis=2) <= MAX_LENGTH)
-    return Spans(places[np.argwhere(in_line)], np.zeros(in_line.sum()))
+    is_open = is_marked | ~is_bare
+    is_pair = is_open[:, None] & is_open
+    if leniently:
+        is_faint = ~is_open & (chances < SURE_HOLE) & (chances > FAINT_HOLE)
+        is_pair |= (is_faint[:, None] & is_marked) | (is_marked[:, None] & is_faint)
+    pairs = places[np.argwhere(np.triu(is_pair, 1))]
+    apart = pairs[:, 1] - pairs[:, 0]
+    in_line = (apart.min(axis=1) == 0) & (apart.max(axis=1) > 0) & (apart.max(axis=1) <= MAX_LENGTH)
+    return Spans(pairs[in_line], np.zeros(in_line.sum()))
 
 
 def weigh(spans: Spans, style: Style, views: Sequence[Samples]) -> tuple[Floats, Floats]:
@@ -131,11 +143,10 @@ def clearest(
     return spans[found], merit.ravel()[found]
 
 
-def possible(
-    pairs: Spans, tops: Floats, style: Style, views: Sequence[Samples], most: int
-) -> Spans:
-    """The spans at the heights `tops` that could be there, seen or hidden."""
-    spans = pairs.at_heights(tops)
-    support, contradiction = weigh(spans, style, views)
-    found = np.flatnonzero(contradiction < MAX_POSSIBLE_CONTRADICTION)
-    return spans[found[np.argsort((2 * contradiction - support)[found])[:most]]]
+def possible(tops: Floats, style: Style, views: Sequence[Samples], most: int) -> Spans:
+    """The spans at the heights `tops` that could be there, seen or hidden. Likeliest first."""
+    spans = open_pairs(views, leniently=True).at_heights(tops)
+    support, contradiction = _weigh_closely(spans, style, views)
+    oddness = 0.15 * (spans.lengths - LONG).clip(0) + 0.3 * (spans.lengths == 1)
+    order = np.argsort(3 * contradiction - support + oddness)
+    return spans[order[contradiction[order] < MAX_POSSIBLE_CONTRADICTION][:most]]

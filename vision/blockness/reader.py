@@ -10,13 +10,13 @@ from engine.blockness.table import Doubt, DoubtKind
 from engine.errors import BlocksightError, NoBoardError
 from vision.arrays import Floats, Ints
 from vision.blockness import align
-from vision.blockness.camera import Camera, transform
+from vision.blockness.camera import transform
 from vision.blockness.doubts import Scrutiny, is_cut_off, scrutinise
 from vision.blockness.evidence import Evidence, sample_view
 from vision.blockness.figures import Figures, find_figures
 from vision.blockness.fitting import Arches
 from vision.blockness.levels import Levels, settle_levels
-from vision.blockness.locate import NO_LAKE, water_colours
+from vision.blockness.locate import NO_LAKE, is_aside, water_colours
 from vision.blockness.palette import name_paints
 from vision.blockness.reading import BgrColour, LakeReading, SeenArch
 from vision.blockness.rebuild import Model, Sketch, arches_of, rebuild, sketch, thinned
@@ -25,7 +25,6 @@ from vision.photo import Photo
 
 MAX_VIEWS = 6
 MIN_SHARED_ARCHES = 0.2  # of those in the poorer view; chance alone gives one or two
-ASIDE = 2.5  # pitches
 ANOTHER_VIEW = "Take a second photo from another side, best from a corner."
 
 
@@ -45,18 +44,12 @@ def read_lake(
     model = rebuild(whole.evidence, whole.arches, whole.style, kit_tops, in_play)
     # A checked cloth passes for a lake, but it lies round something else, and has no heads on it.
     figures = sum(len(model.search.figures[span]) for span, _ in model.scene)
-    if figures < min(PLAYER_COUNTS) and is_cut_off(model) and _is_aside(whole.view):
+    lake = whole.view.photo.bgr, whole.view.camera, as_points(whole.view.holes)
+    if figures < min(PLAYER_COUNTS) and is_cut_off(model) and is_aside(*lake):
         raise NoBoardError(NO_LAKE)
     spans = arches_of(model.search, model.scene).spans
     levels = settle_levels(spans, model.tops, model.errors, model.style, kit_tops)
     return _report(model, whole.paints, levels, kit)
-
-
-def _is_aside(view: LakeView) -> bool:
-    """Whether the middle of the picture is well away from every hole."""
-    middle = np.array(view.photo.bgr.shape[1::-1]) / 2
-    place = transform(np.linalg.inv(view.camera.homography), middle)
-    return bool(np.hypot(*(as_points(view.holes) - place).T).min() > ASIDE)
 
 
 def _combined(sketches: list[Sketch]) -> Sketch:
@@ -136,7 +129,7 @@ def _report(model: Model, paints: Floats, levels: Levels, kit: Kit | None) -> La
         level_heights=levels.heights,
         doubts=tuple(doubts),
         style=model.style,
-        camera=_at_full_size(samples[0].view).renumbered(change),
+        camera=samples[0].view.camera.zoomed(1 / samples[0].view.photo.scale).renumbered(change),
     )
 
 
@@ -194,12 +187,6 @@ def _tie_doubts(
         elif not each.is_tail_certain and colour in position.tails:
             message = f"It is not clear where {colour}'s tail is. {ANOTHER_VIEW}"
             yield Doubt(DoubtKind.END, message, colour, (position.tails[colour],))
-
-
-def _at_full_size(view: LakeView) -> Camera:
-    zoom = 1 / view.photo.scale
-    enlarge = np.array([[zoom, 0, (zoom - 1) / 2], [0, zoom, (zoom - 1) / 2], [0, 0, 1]])
-    return Camera(enlarge @ view.camera.homography, view.camera.eye)
 
 
 def _whole(bgr: Floats) -> BgrColour:

@@ -11,7 +11,7 @@ from vision.blockness.fitting import Arches
 from vision.blockness.legality import least_foul
 from vision.blockness.levels import find_levels, unseen_levels
 from vision.blockness.palette import find_paints, nearest_paints
-from vision.blockness.players import players_paints, with_lookalikes_parted
+from vision.blockness.players import players_paints, recoloured, with_lookalikes_parted
 from vision.blockness.regrow import with_monsters_regrown
 from vision.blockness.search import Choice, Scene, Search
 from vision.blockness.shape import NO_SPANS, Spans, Style
@@ -22,7 +22,7 @@ from vision.blockness.view import LakeView
 STARTING_STYLES = (Style(), Style(bend_run=1.8, bend_rise=1.8), Style(bend_run=5, bend_rise=4))
 SKETCH_POOL = 250
 STYLE_POOL = 50
-VETTED_POOL, FULL_POOL = 2500, 900
+VETTED_POOL, FULL_POOL = 2000, 900
 # These weights were tuned to rank the true scene above its rivals. Ten is about one nat.
 SCORE_PER_LOG_ODDS, LONGEST_ODDS, VETTED_BONUS = 4.0, 10.0, 26.0
 MARK_SHARE, FIGURE_BONUS = 0.3, 16.0
@@ -73,7 +73,7 @@ def sketch(view: LakeView) -> Sketch:
     if style != Style():
         spans, _ = proposals.clearest(pairs, style, evidence.samples, SKETCH_POOL)
     search = Search(evidence, evidence.score(spans, style))
-    arches = arches_of(search, search.best(rounds=3))
+    arches = recoloured(view, paints, arches_of(search, search.best(rounds=3)), style)
     if len(players := players_paints(view, paints, arches)) < len(paints):
         arches = Arches(arches.spans, nearest_paints(paints, players)[arches.colours])
         paints, evidence = players, Evidence([sample_view(view, players)], max(1, len(players)))
@@ -133,8 +133,7 @@ def candidates(
         spare = unseen_levels(levels, style)
     heights = np.append(levels, spare)
     snapped = Spans(start.spans.feet, heights[abs(tops[:, None] - heights).argmin(axis=1)])
-    pairs = proposals.open_pairs(evidence.samples)
-    possible = proposals.possible(pairs, heights, style, evidence.samples, VETTED_POOL)
+    possible = proposals.possible(heights, style, evidence.samples, VETTED_POOL)
     found = snapped + possible[np.argsort(-_vetted(possible, style, evidence))[:FULL_POOL]]
     rows = np.column_stack([found.feet.reshape(-1, 4), found.tops])
     _, firsts, numbers = np.unique(rows, axis=0, return_index=True, return_inverse=True)

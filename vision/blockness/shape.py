@@ -81,6 +81,13 @@ class Spans:
         forward = np.sign(self.feet[:, 1:] - self.feet[:, :1])
         return np.dstack([self.feet[:, :1] + along[..., None] * forward, up])
 
+    def bar_heights(self, inward: Floats, style: Style) -> Floats:
+        """Of the centre lines, at `inward` (n, k) pitches from a foot. Nearly at a leg at least."""
+        lengths, heights = self.lengths[:, None] * 1.0, self.tops[:, None] - style.thickness / 2
+        run, rise = style.bends(lengths, heights)
+        to_go = 1 - (np.minimum(inward, lengths - inward).clip(0.15, None) / run).clip(0, 1)
+        return np.asarray(heights - rise * (1 - np.sqrt(1 - to_go**2)))
+
     def parts(self, lines: Floats) -> Ints:
         """What the net calls each stretch (n, k - 1) of the centre lines."""
         steps = abs(np.diff(lines, axis=1))

@@ -68,22 +68,16 @@ def signs_along(spans: Spans, style: Style, view: LakeView) -> Floats:
 def _points(spans: Spans, style: Style) -> tuple[Floats, Floats]:
     """Places on and near the centre lines (n, POINTS, 3), and the hole nearest below each."""
     lengths, heights = spans.lengths[:, None] * 1.0, spans.tops[:, None] - style.thickness / 2
-    run, rise = style.bends(lengths, heights)
-
-    def bar_at(inward: Floats) -> Floats:
-        to_go = 1 - (np.minimum(inward, lengths - inward).clip(0.15, None) / run).clip(0, 1)
-        return np.asarray(heights - rise * (1 - np.sqrt(1 - to_go**2)))
-
     ones = np.ones_like(lengths)
     inward = np.hstack([0 * UP_THE_LEG, ALONG_THE_BAR, 0 * OVER_THE_SHOULDER]) * ones
     tops = spans.tops[:, None] + OVER_THE_SHOULDER
-    up = np.hstack([UP_THE_LEG * heights, bar_at(ALONG_THE_BAR * ones), tops])
+    up = np.hstack([UP_THE_LEG * heights, spans.bar_heights(ALONG_THE_BAR * ones, style), tops])
     # Over each hole between the feet; a short bar has points to spare for the gaps between them.
     steps = np.where(lengths > 4, 1, 0.5)
     middle = steps * (1 + np.arange(BAR_POINTS) % (lengths / steps - 1))
     offsets = np.hstack([inward, lengths - inward, middle])
     places = spans.feet[:, :1] + offsets[..., None] * np.sign(spans.feet[:, 1:] - spans.feet[:, :1])
-    heights = np.hstack([up, up, bar_at(middle)])
+    heights = np.hstack([up, up, spans.bar_heights(middle, style)])
     return np.dstack([places, heights]), np.dstack([np.rint(places), 0 * heights])
 
 

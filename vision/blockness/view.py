@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
@@ -69,10 +69,6 @@ class LakeView:
         plan = Plan(self.plan.camera.renumbered(change), self.plan.size)
         holes = as_holes(transform(change, as_points(self.holes)))
         return LakeView(self.photo, self.camera.renumbered(change), plan, maps, holes)
-
-    def from_eye(self, eye: Floats) -> LakeView:
-        plan = Plan(replace(self.plan.camera, eye=eye), self.plan.size)
-        return replace(self, camera=replace(self.camera, eye=eye), plan=plan)
 
 
 def as_points(holes: frozenset[Hole] | list[Hole] | tuple[Hole, ...]) -> Floats:

@@ -1,6 +1,6 @@
 """From a photo to an observation of its board, or to the reason why there is none."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
@@ -54,6 +54,7 @@ class Setup:
     variant: Variant | None = None
     lens: Lens = field(default_factory=Lens)
     palettes: Mapping[str, Palette] = field(default_factory=dict)  # by variant name
+    shows_another_game: Callable[[Photo], bool] = lambda _: False
 
     @property
     def variants(self) -> tuple[Variant, ...]:
@@ -64,7 +65,10 @@ def find_board(photo: Photo, setup: Setup) -> Observation:
     """Raises NoBoardError, with advice, unless a whole board is in the photo."""
     near_misses: list[Window] = []
     boards: list[Observation] = []
-    for patch in islice(candidate_patches(photo, setup.lens), MAX_CANDIDATES):
+    patches = candidate_patches(
+        photo, setup.lens, is_futile=lambda: not boards and setup.shows_another_game(photo)
+    )
+    for patch in islice(patches, MAX_CANDIDATES):
         view = View(photo, patch.lattice, setup.lens, setup.palettes.get(setup.variants[0].name))
         found = _settle(view, _survey(view, patch), (CLASSIC, DUO))
         if not isinstance(found, Observation):

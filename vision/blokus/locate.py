@@ -1,7 +1,7 @@
 """Where in a photo there are lattices of Blokus cells."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 
 import cv2
@@ -29,9 +29,14 @@ SMALL_CELL_PIXELS = 9.5
 CLOSE_UP_CELLS = 28
 
 
-def candidate_patches(photo: Photo, lens: Lens) -> Iterator[Patch]:
-    """Likeliest first, and lazily: most photos need only the first. Pixels are straightened."""
-    for zoom in search_zooms(photo):
+def candidate_patches(photo: Photo, lens: Lens, is_futile: Callable[[], bool]) -> Iterator[Patch]:
+    """Likeliest first, and lazily: most photos need only the first. Pixels are straightened.
+
+    `is_futile` is asked once, before the less likely sizes of board are tried.
+    """
+    for tried, zoom in enumerate(search_zooms(photo)):
+        if tried == 1 and is_futile():
+            return
         patches = _patches(photo, lens, *cell_centres(photo, zoom))
         if first := next(patches, None):
             if _narrowest_cell(first) * zoom < SMALL_CELL_PIXELS:

@@ -1,0 +1,60 @@
+"""The steps of a reading, one at a time, on one rendered photo."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from engine.blockness import default_kit
+from tests.web.material import samples_of
+from training.blockness.games import finished_game
+from training.blockness.render import render
+from training.blockness.vetting_examples import true_spans
+from vision.blockness import plan
+from vision.blockness.evidence import sample_view
+from vision.blockness.fitting import Arches
+from vision.blockness.locate import is_plainly_a_lake
+from vision.blockness.plan import Mark
+from vision.blockness.players import recoloured
+from vision.blockness.proposals import open_pairs
+from vision.blockness.rebuild import sketch
+from vision.blockness.view import view_lake
+from vision.photo import load_photo
+
+SCENE = finished_game(100, default_kit(), players=2).scene(35, 35)
+
+
+@pytest.fixture(scope="module")
+def seen():
+    return sketch(view_lake(load_photo(render(SCENE).bgr)))
+
+
+@pytest.fixture(scope="module")
+def true(seen):
+    return true_spans(SCENE, seen.view)
+
+
+def test_a_quick_look_tells_a_lake_from_a_blokus_board(seen):
+    assert is_plainly_a_lake(seen.view.photo)
+    assert not any(is_plainly_a_lake(load_photo(each.path)) for each in samples_of("blokus"))
+
+
+def test_an_arch_gets_back_the_paint_that_it_shows(seen):
+    colours = seen.arches.colours.copy()
+    colours[0] = 1 - colours[0]
+    mended = recoloured(seen.view, seen.paints, Arches(seen.arches.spans, colours), seen.style)
+    assert mended.colours.tolist() == seen.arches.colours.tolist()
+
+
+@pytest.mark.parametrize(("hole_chance", "is_proposed"), [(0.75, True), (0.95, False)])
+def test_a_leg_that_looks_a_little_like_a_hole_may_still_be_a_leg(
+    seen, true, hole_chance, is_proposed
+):
+    view, maps = seen.view, seen.view.maps.copy()
+    arch = true[[view.mark(Mark.FOOT, true.ends(on_top=False)).min(axis=1).argmax()]]
+    x, y = np.rint(view.plan.camera.zoomed(0.5).project(arch.ends(on_top=False))[0, 0]).astype(int)
+    for mark, chance in ((Mark.FOOT, 0), (Mark.HOLE, hole_chance)):
+        maps[plan.MARKS.start + mark, y - 2 : y + 3, x - 2 : x + 3] = chance
+    views = [sample_view(replace(view, maps=maps), seen.paints)]
+    assert arch.feet[0].tolist() not in open_pairs(views).feet.tolist()
+    assert (arch.feet[0].tolist() in open_pairs(views, leniently=True).feet.tolist()) == is_proposed
