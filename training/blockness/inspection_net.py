@@ -17,12 +17,14 @@ from vision.blockness.inspection import (
 )
 
 Tensor = Any  # torch is not installed where types are checked
-FINE, COARSE, WIDE = 32, 48, 80
+FINE, COARSE, WIDE = 32, 32, 80
 END_TRUTHS = 8
+BYTE_MIDDLE, BYTE_SPREAD = 96, 64
 
 
-def _conv(inputs: int, outputs: int, kernel: Any, stride: Any = 1, padding: Any = (1, 0)) -> Any:
-    conv = nn.Conv2d(inputs, outputs, kernel, stride, padding, bias=False)
+def _conv(inputs: int, outputs: int, across: int, along: int, stride: int = 1) -> Any:
+    padding = 0, (along - 1) // 2
+    conv = nn.Conv2d(inputs, outputs, (across, along), (1, stride), padding, bias=False)
     return nn.Sequential(conv, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
 
 
@@ -31,14 +33,17 @@ class InspectionNet(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.cells = _conv(MAPS + COLOURS + FACTS + 1, FINE, 1, padding=0)
-        self.patches = _conv(FINE, COARSE, (4, 3), (2, 1))
-        self.rows = _conv(COARSE, WIDE, (3, CELLS - 2))
-        self.places = nn.Parameter(torch.zeros(WIDE, ROWS // 2, 1))
-        self.near = _conv(WIDE, WIDE, (3, 1))
-        self.pooled = _conv(WIDE, WIDE, (4, 1), (2, 1))
-        self.far = _conv(WIDE, WIDE, (3, 1))
-        self.squeezed = _conv(WIDE, 16, 1, padding=0)
+        # One layer in parts, which is far quicker than joining their inputs.
+        self.maps, self.colours, self.facts, self.above = (
+            nn.Linear(inputs, FINE, bias=inputs == FACTS) for inputs in (MAPS, COLOURS, FACTS, 1)
+        )
+        self.patches = _conv(FINE, COARSE, 3, 4, stride=2)
+        self.rows = _conv(COARSE, WIDE, CELLS - 2, 3)
+        self.places = nn.Parameter(torch.zeros(WIDE, 1, ROWS // 2))
+        self.near = _conv(WIDE, WIDE, 1, 3)
+        self.pooled = _conv(WIDE, WIDE, 1, 4, stride=2)
+        self.far = _conv(WIDE, WIDE, 1, 3)
+        self.squeezed = _conv(WIDE, 16, 1, 1)
         self.whole = nn.Sequential(
             nn.Linear(16 * ROWS // 4 + 2 * WIDE, 128), nn.ReLU(), nn.Linear(128, 128), nn.ReLU()
         )
@@ -47,12 +52,15 @@ class InspectionNet(nn.Module):
 
     def forward(self, strips: Tensor) -> Tensor:
         maps, colours, facts = strips.split([CELLS * MAPS, CELLS * COLOURS, FACTS], dim=2)
-        maps = maps.reshape(-1, ROWS, CELLS, MAPS)
-        colours = colours.reshape(-1, ROWS, CELLS, COLOURS)
-        facts = facts[:, :, None].expand(-1, -1, CELLS, -1)
+        # With the long way last: convolutions are slow on narrow pictures.
+        maps = maps.reshape(-1, ROWS, CELLS, MAPS).transpose(1, 2).contiguous()
+        colours = colours.reshape(-1, ROWS, CELLS, COLOURS).transpose(1, 2).contiguous()
+        facts = facts[:, None]
         above = torch.tanh((facts[..., :1] - maps[..., HEIGHT_MAP, None]) * (1.5 / STEPS_PER_PITCH))
-        cells = torch.cat([maps, colours, facts, above * maps[..., PLASTIC_MAP, None]], dim=3)
-        rows = self.rows(self.patches(self.cells(cells.permute(0, 3, 1, 2)))) + self.places
+        cells = self.maps(maps / BYTE_SPREAD) + self.colours((colours - BYTE_MIDDLE) / BYTE_SPREAD)
+        cells = cells + self.above(above * maps[..., PLASTIC_MAP, None] / 255)
+        cells = cells + self.facts((facts - BYTE_MIDDLE) / BYTE_SPREAD)
+        rows = self.rows(self.patches(cells.relu().permute(0, 3, 1, 2))) + self.places
         rows = rows + self.near(rows)
         pooled = self.pooled(rows)
         pooled = pooled + self.far(pooled)

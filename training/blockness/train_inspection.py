@@ -34,7 +34,7 @@ MAX_RISE = 1.0  # pitches; any further and the arch is outside the strips
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scenes", type=int, default=7200, help="half of them are sharp")
-    parser.add_argument("--steps", type=int, default=30000)
+    parser.add_argument("--steps", type=int, default=24000)
     parser.add_argument("--out", type=Path, default=INSPECTION_NET)
     args = parser.parse_args()
     plain, sharp = (range(at, at + args.scenes // 2) for at in (FIRST_SEED, FIRST_SHARP_SEED))
@@ -51,7 +51,7 @@ def train(scenes: list[Inspected], steps: int, out: Path) -> None:
         for each in zip(*((s.truths, s.weights, s.rises) for s in scenes), strict=True)
     ]
     net = InspectionNet().to(memory_format=torch.channels_last)
-    hidden = [w for name, w in net.named_parameters() if w.ndim in (2, 4) and "out" not in name]
+    hidden = [w for name, w in net.named_parameters() if _is_hidden(name, w)]
     others = [each for each in net.parameters() if all(each is not h for h in hidden)]
     optimisers = [Muon(hidden, lr=0.012), torch.optim.AdamW(others, lr=0.003)]
     checkpoint, done = cache_folder() / "inspection.pt", 0
@@ -80,6 +80,10 @@ def train(scenes: list[Inspected], steps: int, out: Path) -> None:
             recent.zero_()
 
 
+def _is_hidden(name: str, weights: Any) -> bool:
+    return weights.ndim in (2, 4) and not name.startswith(("out", "facts", "above"))
+
+
 def _losses(said: Any, truths: Any, weights: Any, rises: Any) -> Any:
     """Of the arch's odds, its ends, the plastic along it and its height."""
     wrongness = binary_cross_entropy_with_logits(said[:, 2:], truths.float(), reduction="none")
@@ -98,8 +102,8 @@ def _varied(strips: Any) -> Any:
     mixing = torch.eye(3)[torch.rand(count, 3).argsort()] + 0.08 * torch.randn(count, 3, 3)
     mixing *= torch.exp(0.2 * torch.randn(count, 1, 1))
     mixed = (colours.reshape(count, -1, 3) @ mixing).reshape(colours.shape)
-    grain = 6 * torch.rand(count, 1, 1) ** 2 * torch.randn(colours.shape[1:])
-    colours.copy_((mixed + grain + 8 * torch.randn(count, 1, 1)).clamp(0, 255))
+    mixed.addcmul_(6 * torch.rand(count, 1, 1) ** 2, torch.randn(colours.shape[1:]))
+    colours.copy_(mixed.add_(8 * torch.randn(count, 1, 1)).clamp_(0, 255))
     maps.addcmul_(MAP_NOISE * torch.rand(count, 1, 1) ** 2, torch.randn(maps.shape[1:]))
     maps[: int(PHOTO_ONLY * count)] = 0
     return strips
