@@ -4,7 +4,7 @@ import pytest
 from engine.blockness import default_kit
 from training.blockness.scene import random_scene
 from vision.blockness import align, locate
-from vision.blockness.camera import Camera, camera_from_homography, transform
+from vision.blockness.camera import Camera, camera_from_homography, lattice_slip, transform
 from vision.blockness.chains import best_links, chain_ends
 from vision.blockness.levels import find_levels
 from vision.blockness.palette import name_paints
@@ -42,6 +42,14 @@ def test_in_a_plan_legs_lean_up_and_left_from_any_side(eye):
     foot, top = plan.camera.project(np.array([(6.5, 6.5, 0), (6.5, 6.5, 3)]))
     left, up = foot - top
     assert 0 <= left <= up
+
+
+def test_half_covered_holes_on_one_side_do_not_bend_the_lattice():
+    holes = np.mgrid[:9, :9].reshape(2, -1).T * 1.0
+    true = transform(np.array([[1.004, 0.002, 0.05], [0, 0.997, -0.03], [2e-4, 0, 1]]), holes)
+    measured = true.copy()
+    measured[::2][-6:] += (0.2, 0)
+    assert abs(transform(lattice_slip(measured, np.ones(len(holes))), holes) - true).max() < 0.005
 
 
 def test_an_arch_from_overhead_covers_its_length_times_its_width():

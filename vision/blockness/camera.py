@@ -17,6 +17,8 @@ USUAL_FOCAL_LENGTH = 0.75
 # Seen from straight above, the holes say nothing of the lens. This weak pull to the usual one
 # then decides; a tilt of a few degrees outweighs it.
 FOCAL_PRIOR_WEIGHT = 0.002
+# In pitches. A hole in the clear is found about this near to its place.
+HOLE_ERROR, REWEIGHINGS = 0.03, 6
 
 
 def transform(homography: Floats, points: Floats) -> Floats:
@@ -54,6 +56,28 @@ class Camera:
     def tilt_degrees(self, place: Floats) -> float:
         """How far from overhead the point `place` (x, y) of the surface is seen."""
         return float(np.degrees(np.arctan2(np.linalg.norm(self.eye[:2] - place), self.eye[2])))
+
+
+def lattice_slip(places: Floats, weights: Floats) -> Floats:
+    """The homography that takes whole numbers to the `places` (n, 2) measured near them.
+
+    Near overhead, a slip of a hundredth moves the eye by a pitch, so strays must count for little.
+    """
+    middle = np.rint(places.mean(axis=0))
+    whole, measured = np.rint(places) - middle, places - middle
+    linear = np.einsum("ij,nk->nijk", np.eye(2), np.insert(whole, 2, 1, axis=1)).reshape(-1, 2, 6)
+    terms = np.dstack([linear, -measured[..., None] * whole[:, None]])
+    trust = weights
+    for _ in range(REWEIGHINGS):
+        roots = np.sqrt(trust)[:, None]
+        scaled = (terms * roots[..., None]).reshape(-1, 8)
+        change = np.linalg.lstsq(scaled, ((measured - whole) * roots).ravel())[0]
+        misses = np.linalg.norm(whole + terms @ change - measured, axis=1)
+        trust = weights / (1 + (misses / HOLE_ERROR) ** 2)
+    shift = np.array([[1, 0, middle[0]], [0, 1, middle[1]], [0, 0, 1]])
+    return np.asarray(
+        shift @ (np.eye(3) + np.append(change, 0).reshape(3, 3)) @ np.linalg.inv(shift)
+    )
 
 
 def camera_from_homography(homography: Floats, width: int, height: int) -> tuple[Camera, float]:

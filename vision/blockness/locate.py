@@ -38,7 +38,7 @@ NO_LAKE = "No Block Ness lake was found. Show the whole lake, from above and a l
 
 
 def locate_lake(bgr: Bgr) -> tuple[Camera, Floats]:
-    """The camera, with columns running to the photo's right, and the holes seen, as (x, y)."""
+    """The camera, with columns running to the photo's right, and where it sees holes, as (x, y)."""
     for found in _lattices(bgr):
         if lake := _as_lake(bgr, *found):
             return lake
@@ -65,7 +65,7 @@ def _as_lake(bgr: Bgr, homography: Floats, points: Floats) -> tuple[Camera, Floa
     if not (squared := _square_up(homography, points, *bgr.shape[1::-1])):
         return None
     camera, skew = squared
-    holes = np.rint(transform(np.linalg.inv(camera.homography), points))
+    holes = transform(np.linalg.inv(camera.homography), points)
     is_lake = skew < MAX_SKEW and _blue_share(bgr, camera, holes) > MIN_BLUE_SHARE
     return (camera, holes) if is_lake else None
 

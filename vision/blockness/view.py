@@ -12,7 +12,7 @@ from engine.blockness import Hole
 from engine.errors import NoBoardError
 from vision.arrays import Bgr, Floats, Mask
 from vision.blockness import plan as plans
-from vision.blockness.camera import Camera, camera_from_homography, transform
+from vision.blockness.camera import Camera, camera_from_homography, lattice_slip, transform
 from vision.blockness.locate import MAX_RESIDUAL, MIN_HOLES, NO_LAKE, locate_lake, peaks
 from vision.blockness.plan import Mark, Part, Plan
 from vision.net import run_net
@@ -20,6 +20,9 @@ from vision.photo import Photo
 
 ARCH_NET = Path(__file__).with_name("arches.onnx")
 MIN_HOLE_CHANCE = 0.35
+HOLE_RIM = 0.3 * np.array([(np.cos(turn), np.sin(turn)) for turn in np.arange(8) * np.pi / 4])
+# The arch net draws holes a little towards where the plan's grid says that they should be.
+PLAN_HOLE_WEIGHT = 0.2
 # Arches can hide whole rows at the far side, so the plan reaches past the holes that were seen.
 HIDDEN_ROWS = 1
 # In pitches. Past the empty holes there may be a row full of feet, and a head that looks outwards.
@@ -81,12 +84,12 @@ def as_holes(points: Floats) -> frozenset[Hole]:
 
 def view_lake(photo: Photo) -> LakeView:
     """Raises NoBoardError, before the costly net is run, unless the photo shows a lake."""
-    camera, holes = locate_lake(photo.bgr)
+    camera, places = locate_lake(photo.bgr)
+    holes = np.rint(places)
     plan = plans.plan_for(camera.eye, np.concatenate([holes - HIDDEN_ROWS, holes + HIDDEN_ROWS]))
     maps = _probabilities(_net_maps(plans.draw_plan(photo.bgr, camera, plan), plan))
-    return _refined(
-        LakeView(photo, camera, plan, _swap_bars(maps) if plan.swaps_axes else maps, frozenset())
-    )
+    maps = _swap_bars(maps) if plan.swaps_axes else maps
+    return _refined(LakeView(photo, camera, plan, maps, frozenset()), places)
 
 
 def _net_maps(drawn: Bgr, plan: Plan) -> Floats:
@@ -114,17 +117,18 @@ def _swap_bars(maps: Floats) -> Floats:
     return maps[order]
 
 
-def _refined(view: LakeView) -> LakeView:
-    """The camera fitted again, to the holes of the plan: there are more, and better centred."""
+def _refined(view: LakeView, located: Floats) -> LakeView:
+    """The camera fitted again, now that the plan shows more holes, and which are half covered."""
     in_plan = peaks(view.maps[plans.MARKS.start + Mark.HOLE], MIN_HOLE_CHANCE)
     seen = transform(np.linalg.inv(view.plan.camera.homography), in_plan)
     seen = seen[np.hypot(*(seen - np.rint(seen)).T) < MAX_RESIDUAL]
-    slip = cv2.findHomography(np.rint(seen), seen)[0] if len(seen) >= MIN_HOLES else None
-    if slip is None:
+    if len(seen) < MIN_HOLES:
         raise NoBoardError(NO_LAKE)
-    close = np.hypot(*(transform(slip, np.rint(seen)) - seen).T) < MAX_RESIDUAL / 2
-    if close.sum() >= MIN_HOLES:  # a hole that is half covered seems to be off its place
-        slip = cv2.findHomography(np.rint(seen[close]), seen[close])[0]
+    places = np.vstack([located, seen])
+    rims = np.insert(np.rint(places)[:, None] + HOLE_RIM, 2, 0, axis=2)
+    weights = view.sample(Part.BACKGROUND, rims).mean(axis=1) ** 6 + 0.01
+    weights[len(located) :] *= PLAN_HOLE_WEIGHT
+    slip = lattice_slip(places, weights)
     camera, _ = camera_from_homography(view.camera.homography @ slip, *view.photo.bgr.shape[1::-1])
     plan = Plan(Camera(view.plan.camera.homography @ slip, camera.eye), view.plan.size)
     return LakeView(view.photo, camera, plan, _over_lake(view.maps, plan, seen), as_holes(seen))
