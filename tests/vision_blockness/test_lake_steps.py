@@ -13,11 +13,13 @@ from training.blockness.vetting_examples import true_spans
 from vision.blockness import plan
 from vision.blockness.evidence import sample_view
 from vision.blockness.fitting import Arches
+from vision.blockness.inspection import inspect
 from vision.blockness.locate import is_plainly_a_lake
 from vision.blockness.plan import Mark
 from vision.blockness.players import recoloured
 from vision.blockness.proposals import open_pairs
 from vision.blockness.rebuild import sketch
+from vision.blockness.shape import NO_SPANS, Spans
 from vision.blockness.view import view_lake
 from vision.photo import load_photo
 
@@ -58,3 +60,32 @@ def test_a_leg_that_looks_a_little_like_a_hole_may_still_be_a_leg(
     views = [sample_view(replace(view, maps=maps), seen.paints)]
     assert arch.feet[0].tolist() not in open_pairs(views).feet.tolist()
     assert (arch.feet[0].tolist() in open_pairs(views, leniently=True).feet.tolist()) == is_proposed
+
+
+def test_inspection_tells_true_arches_from_those_a_hole_too_long(seen, true):
+    longer = true.feet.copy()
+    longer[:, 1] += np.sign(true.feet[:, 1] - true.feet[:, 0])
+    there, not_there = (
+        inspect(spans, seen.style, seen.view).log_odds for spans in (true, Spans(longer, true.tops))
+    )
+    assert np.median(there) > 2
+    assert (there > not_there).mean() > 0.9
+
+
+@pytest.mark.parametrize("mistake", [-0.3, 0.3])
+def test_inspection_corrects_a_mistaken_height(seen, true, mistake):
+    found = inspect(Spans(true.feet, true.tops + mistake), seen.style, seen.view)
+    assert np.median(abs(found.tops - true.tops)) < 0.1
+
+
+def test_inspection_finds_the_figures_whichever_foot_is_named_first(seen, true):
+    forward, backward = (
+        inspect(Spans(feet, true.tops), seen.style, seen.view).figures
+        for feet in (true.feet, true.feet[:, ::-1])
+    )
+    assert (forward > 0.6).sum() == len(SCENE.layout.figures)
+    assert backward[:, ::-1] == pytest.approx(forward, abs=0.1)
+
+
+def test_an_empty_lake_has_nothing_to_inspect(seen):
+    assert inspect(NO_SPANS, seen.style, seen.view).figures.shape == (0, 2)

@@ -33,8 +33,8 @@ MAX_RISE = 1.0  # pitches; any further and the arch is outside the strips
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--scenes", type=int, default=7200, help="half of them are sharp")
-    parser.add_argument("--steps", type=int, default=24000)
+    parser.add_argument("--scenes", type=int, default=4800, help="half of them are sharp")
+    parser.add_argument("--steps", type=int, default=11000)
     parser.add_argument("--out", type=Path, default=INSPECTION_NET)
     args = parser.parse_args()
     plain, sharp = (range(at, at + args.scenes // 2) for at in (FIRST_SEED, FIRST_SHARP_SEED))

@@ -6,6 +6,7 @@ import numpy as np
 
 from vision.arrays import Floats, Ints
 from vision.blockness.evidence import Evidence
+from vision.blockness.inspection import inspect
 from vision.blockness.search import SCORE_UNIT, Search, score_of
 from vision.blockness.shape import BOXY, ROUND, Spans, Style
 from vision.blockness.vetting import log_odds
@@ -16,6 +17,8 @@ SCORE_PER_NAT = 8.0
 # The marks and the vetting net see the same signs again, and so count only in part.
 MARK_SHARE, SCORE_PER_LOG_ODDS = 0.5, 4.0
 MIN_HEIGHT_ERROR = 0.07  # pitches
+# The inspection net gives the mean size of its error, which is less than the standard error.
+STANDARD_PER_MEAN_ERROR = 1.4
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +83,18 @@ def fit_style(evidence: Evidence, arches: Arches, style: Style) -> tuple[Arches,
 
 
 def measure_heights(evidence: Evidence, arches: Arches, style: Style) -> tuple[Floats, Floats]:
-    """Each arch's top and its standard error, with the others standing as they are."""
+    """Each arch's top and its standard error: from drawing it, and from the inspection net."""
+    top, error = _heights_as_drawn(evidence, arches, style)
+    findings = [inspect(arches.spans, style, each.view) for each in evidence.samples]
+    tops = np.array([top, *(each.tops for each in findings)])
+    errors = np.array([error, *(STANDARD_PER_MEAN_ERROR * each.errors for each in findings)])
+    weights = errors**-2
+    # They look at the same pixels, so together they are no surer than the surest.
+    return np.average(tops, 0, weights), errors.min(axis=0).clip(MIN_HEIGHT_ERROR)
+
+
+def _heights_as_drawn(evidence: Evidence, arches: Arches, style: Style) -> tuple[Floats, Floats]:
+    """With the others standing as they are."""
     tops = (arches.spans.tops[:, None] + HEIGHT_TRIALS).clip(style.thickness + 0.05, None)
     search = Search(evidence, evidence.score(arches.spans.at_heights(tops), style))
     trials, unchanged = len(HEIGHT_TRIALS), len(HEIGHT_TRIALS) // 2

@@ -29,6 +29,9 @@ MAPS, COLOURS, FACTS = 16, 4 * 3, 5  # values in a cell, in a cell, and at the e
 ROW_VALUES = CELLS * (MAPS + COLOURS) + FACTS
 HEIGHT_MAP, PLASTIC_MAP = 3, 4
 STEPS_PER_PITCH = 32  # of a height as a byte
+# The net's output: the rise, the log of its error, and then log odds. The pairs are the two ends'.
+RISE, LOG_ERROR, IS_THERE = range(3)
+STARTS_HERE, HEAD, TAIL = slice(5, 7), slice(7, 9), slice(9, 11)
 SPANS_AT_ONCE = 64  # keeps the arrays in the processor's cache
 
 
@@ -39,14 +42,20 @@ class Findings:
     log_odds: Floats
     tops: Floats
     errors: Floats
+    figures: Floats  # (span, foot): the chance of a head or a tail, if the arch is there
 
 
 def inspect(spans: Spans, style: Style, view: LakeView) -> Findings:
     cutter = StripCutter(view, style)
     batches = (spans[at : at + SPANS_AT_ONCE] for at in range(0, len(spans), SPANS_AT_ONCE))
-    said = [run_net(INSPECTION_NET, cutter.cut(each).astype(np.float32))[:, :3] for each in batches]
-    rises, log_errors, log_odds = np.concatenate([np.zeros((0, 3)), *said]).T
-    return Findings(log_odds, spans.tops + rises, np.exp(log_errors))
+    outputs = (run_net(INSPECTION_NET, cutter.cut(each).astype(np.float32)) for each in batches)
+    said = np.vstack([np.zeros((0, TAIL.stop)), *(each[:, : TAIL.stop] for each in outputs)])
+    chances = (1 + np.tanh(said.clip(-20, 20) / 2)) / 2
+    figures = ((chances[:, HEAD] + chances[:, TAIL]) / chances[:, STARTS_HERE]).clip(0, 1)
+    is_turned = (near_foot_first(spans, view.camera.eye) != spans.feet).any(axis=(1, 2))
+    figures[is_turned] = figures[is_turned, ::-1]
+    tops, errors = spans.tops + said[:, RISE], np.exp(said[:, LOG_ERROR])
+    return Findings(said[:, IS_THERE], tops, errors, figures)
 
 
 class StripCutter:

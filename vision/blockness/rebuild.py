@@ -8,6 +8,7 @@ from vision.arrays import Floats
 from vision.blockness import fitting, proposals
 from vision.blockness.evidence import Evidence, sample_view
 from vision.blockness.fitting import Arches
+from vision.blockness.inspection import inspect
 from vision.blockness.legality import least_foul
 from vision.blockness.levels import find_levels, unseen_levels
 from vision.blockness.palette import find_paints, nearest_paints
@@ -24,7 +25,8 @@ SKETCH_POOL = 250
 STYLE_POOL = 50
 VETTED_POOL, FULL_POOL = 2000, 900
 # These weights were tuned to rank the true scene above its rivals. Ten is about one nat.
-SCORE_PER_LOG_ODDS, LONGEST_ODDS, VETTED_BONUS = 4.0, 10.0, 26.0
+SCORE_PER_LOG_ODDS, LONGEST_ODDS, VETTED_BONUS = 1.0, 10.0, 30.0
+INSPECTED_SCORE = 7.0
 MARK_SHARE, FIGURE_BONUS = 0.3, 16.0
 UNSEEN_LEVEL_COST, SHORTEST_COST = 10.0, 13.0
 ODD_LENGTH_COST = 24.0  # for each pitch outside the lengths that the set is seen to have
@@ -144,9 +146,12 @@ def candidates(
 
 
 def careful_search(evidence: Evidence, pool: Spans, style: Style, bias: Floats) -> Search:
-    """One in which the vetting net has most of the say that a sketch gives to the marks."""
+    """One in which the small nets have most of the say that a sketch gives to the marks."""
     scored = evidence.score(pool, style)
     marks = MARK_SHARE * scored.marks + _vetted(pool, style, evidence)
+    findings = [inspect(pool, style, each.view) for each in evidence.samples]
+    odds = np.array([each.log_odds for each in findings])
+    marks += INSPECTED_SCORE * LONGEST_ODDS * np.tanh(odds / LONGEST_ODDS).sum(axis=0)
     search = Search(evidence, replace(scored, marks=marks), bias)
     search.own += FIGURE_BONUS * np.array([len(carried) for carried in search.figures])
     return search
