@@ -8,6 +8,7 @@ import pytest
 from engine.blockness import default_kit
 from tests.web.material import samples_of
 from training.blockness.games import finished_game
+from training.blockness.inspection_examples import figure_holes
 from training.blockness.render import render
 from training.blockness.vetting_examples import true_spans
 from vision.blockness import plan
@@ -78,13 +79,9 @@ def test_inspection_corrects_a_mistaken_height(seen, true, mistake):
     assert np.median(abs(found.tops - true.tops)) < 0.1
 
 
-def test_inspection_finds_the_figures_whichever_foot_is_named_first(seen, true):
-    forward, backward = (
-        inspect(Spans(feet, true.tops), seen.style, seen.view).figures
-        for feet in (true.feet, true.feet[:, ::-1])
-    )
-    assert (forward > 0.6).sum() == len(SCENE.layout.figures)
-    assert backward[:, ::-1] == pytest.approx(forward, abs=0.1)
+def test_inspection_finds_the_feet_that_carry_figures(seen, true):
+    carrying = true.feet[inspect(true, seen.style, seen.view).figures > 0.6]
+    assert sorted(carrying.tolist()) == sorted(np.vstack(figure_holes(SCENE, seen.view)).tolist())
 
 
 def test_an_empty_lake_has_nothing_to_inspect(seen):

@@ -81,7 +81,7 @@ def make_inspected(seed: int, *, is_sharp: bool = False) -> Inspected | None:
     rises = _rises(spans, true)
     weights = np.append(chances[kept] ** -0.5, np.zeros(len(mismeasured)))
     weights[(abs(rises) > SAME_TOP) & (abs(rises) < OTHER_TOP)] = 0
-    lesser = _lesser_truths(spans, true, _figures(scene, view), style, view.camera.eye)
+    lesser = _lesser_truths(spans, true, figure_holes(scene, view), style, view.camera.eye)
     return Inspected(
         inspection.StripCutter(view, style).cut(spans),
         np.column_stack([abs(rises) < SAME_TOP, lesser]),
@@ -108,7 +108,7 @@ def _tops_as_seen(scene: Scene, view: LakeView) -> Floats:
     return np.asarray(eye[2] * (1 - 1 / zoom))
 
 
-def _figures(scene: Scene, view: LakeView) -> list[Floats]:
+def figure_holes(scene: Scene, view: LakeView) -> list[Floats]:
     """The view's holes under the heads, and under the tails."""
     places = (
         [(*each.hole[::-1], 0) for each in scene.layout.figures if each.is_head == is_head]
