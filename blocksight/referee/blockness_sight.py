@@ -16,6 +16,7 @@ import numpy as np
 from engine.blockness import Hole, Kit
 from vision.arrays import Floats
 from vision.blockness import align
+from vision.blockness.appraisal import appraise
 from vision.blockness.evidence import Evidence, sample_view
 from vision.blockness.figures import Figures, find_figures
 from vision.blockness.fitting import Arches, measure_heights
@@ -230,11 +231,11 @@ def _search_from_memory(
     tops = np.array(kit.tops_in_pitches) if kit else None
     unknown = np.array([s.holes not in memory.places for s in _spans(sketched, names)], bool)
     start = _over(known, Arches(sketched.spans[unknown], sketched.colours[unknown]))
-    pool, costs, _ = candidates(evidence, start, style, tops)
-    places = [pool.holes(number) for number in range(len(pool))]
+    pool, _ = candidates(evidence, start, style, tops)
+    places = [pool.spans.holes(number) for number in range(len(pool.spans))]
     is_new = np.array([holes not in memory.places for holes in places], bool)
     joints = set(memory.loose.values())
-    costs += np.array(
+    costs = np.array(
         [
             LOOSE_LEAD - KNOWN_BONUS
             if joints.intersection(holes)
@@ -244,8 +245,8 @@ def _search_from_memory(
     )
     # Empty holes where its feet were tell against a known arch in full.
     head_start = KNOWN_BONUS + evidence.score(known.spans, style).marks.clip(None, 0)
-    bias = np.append(head_start, -costs[is_new])
-    return careful_search(evidence, known.spans + pool[is_new], style, bias)
+    remembered = appraise(known.spans, style, evidence).favoured(head_start)
+    return careful_search(evidence, remembered + pool.favoured(-costs)[is_new], style)
 
 
 def _is_covered(view: LakeView, holes: frozenset[Hole], spans: Sequence[Span]) -> bool:

@@ -6,9 +6,9 @@ import numpy as np
 
 from vision.arrays import Floats
 from vision.blockness import fitting, proposals
+from vision.blockness.appraisal import Appraisal, appraise, vetted
 from vision.blockness.evidence import Evidence, sample_view
 from vision.blockness.fitting import Arches
-from vision.blockness.inspection import inspect
 from vision.blockness.legality import least_foul
 from vision.blockness.levels import find_levels, unseen_levels
 from vision.blockness.palette import find_paints, nearest_paints
@@ -16,17 +16,15 @@ from vision.blockness.players import players_paints, recoloured, with_lookalikes
 from vision.blockness.regrow import with_monsters_regrown
 from vision.blockness.search import Choice, Scene, Search
 from vision.blockness.shape import NO_SPANS, Spans, Style
-from vision.blockness.vetting import log_odds
 from vision.blockness.view import LakeView
 
 # Square, semicircular and elliptic arches: where the fitting of a set's shape may start.
 STARTING_STYLES = (Style(), Style(bend_run=1.8, bend_rise=1.8), Style(bend_run=5, bend_rise=4))
 SKETCH_POOL = 250
 STYLE_POOL = 50
-VETTED_POOL, FULL_POOL = 2000, 900
+# Each step costs more for a span than the one before, and is given fewer.
+VETTED_POOL, INSPECTED_POOL, SEARCHED_POOL = 2000, 650, 400
 # These weights were tuned to rank the true scene above its rivals. Ten is about one nat.
-SCORE_PER_LOG_ODDS, LONGEST_ODDS, VETTED_BONUS = 1.0, 10.0, 30.0
-INSPECTED_SCORE = 7.0
 MARK_SHARE, FIGURE_BONUS = 0.3, 16.0
 UNSEEN_LEVEL_COST, SHORTEST_COST = 10.0, 13.0
 ODD_LENGTH_COST = 24.0  # for each pitch outside the lengths that the set is seen to have
@@ -110,8 +108,8 @@ def rebuild(
     evidence: Evidence, start: Arches, style: Style, levels: Floats | None, in_play: bool = True
 ) -> Model:
     """Search every arch that the views allow, on the `levels` given or else on those seen."""
-    pool, costs, seeds = candidates(evidence, start, style, levels)
-    search = careful_search(evidence, pool, style, -costs)
+    pool, seeds = candidates(evidence, start, style, levels)
+    search = careful_search(evidence, pool, style)
     scene = best_scene(search, seeds, in_play)
     if in_play:
         scene = least_foul(search, scene)
@@ -124,10 +122,10 @@ def rebuild(
 
 def candidates(
     evidence: Evidence, start: Arches, style: Style, levels: Floats | None
-) -> tuple[Spans, Floats, list[Choice]]:
-    """The pool, what is held against each span before it is looked at, and `start` among them."""
+) -> tuple[Appraisal, list[Choice]]:
+    """The pool, and `start` among them."""
     if not len(start.spans):
-        return NO_SPANS, np.zeros(0), []
+        return appraise(NO_SPANS, style, evidence), []
     tops, errors = fitting.measure_heights(evidence, start, style)
     spare: Floats = np.zeros(0)
     if levels is None:
@@ -136,32 +134,24 @@ def candidates(
     heights = np.append(levels, spare)
     snapped = Spans(start.spans.feet, heights[abs(tops[:, None] - heights).argmin(axis=1)])
     possible = proposals.possible(heights, style, evidence.samples, VETTED_POOL)
-    found = snapped + possible[np.argsort(-_vetted(possible, style, evidence))[:FULL_POOL]]
+    found = snapped + possible[np.argsort(-vetted(possible, style, evidence))[:INSPECTED_POOL]]
     rows = np.column_stack([found.feet.reshape(-1, 4), found.tops])
     _, firsts, numbers = np.unique(rows, axis=0, return_index=True, return_inverse=True)
-    pool = found[firsts]
-    costs = UNSEEN_LEVEL_COST * np.isin(pool.tops, spare) + SHORTEST_COST * (pool.lengths == 1)
-    costs += ODD_LENGTH_COST * abs(pool.lengths - pool.lengths.clip(*_usual_lengths(start.spans)))
-    return pool, costs, [(int(numbers[n]), colour) for n, colour in start.choices()]
+    spans, seeds = found[firsts], numbers[: len(snapped)]
+    costs = UNSEEN_LEVEL_COST * np.isin(spans.tops, spare) + SHORTEST_COST * (spans.lengths == 1)
+    costs += ODD_LENGTH_COST * abs(spans.lengths - spans.lengths.clip(*_usual_lengths(start.spans)))
+    pool = appraise(spans, style, evidence).favoured(-costs)
+    kept = np.union1d(np.argsort(-pool.scores)[:SEARCHED_POOL], seeds)
+    return pool[kept], [(int(np.searchsorted(kept, seeds[n])), c) for n, c in start.choices()]
 
 
-def careful_search(evidence: Evidence, pool: Spans, style: Style, bias: Floats) -> Search:
+def careful_search(evidence: Evidence, pool: Appraisal, style: Style) -> Search:
     """One in which the small nets have most of the say that a sketch gives to the marks."""
-    scored = evidence.score(pool, style)
-    marks = MARK_SHARE * scored.marks + _vetted(pool, style, evidence)
-    findings = [inspect(pool, style, each.view) for each in evidence.samples]
-    odds = np.array([each.log_odds for each in findings])
-    marks += INSPECTED_SCORE * LONGEST_ODDS * np.tanh(odds / LONGEST_ODDS).sum(axis=0)
-    search = Search(evidence, replace(scored, marks=marks), bias)
+    scored = evidence.score(pool.spans, style)
+    scored = replace(scored, marks=MARK_SHARE * scored.marks)
+    search = Search(evidence, scored, pool.scores, pool.figures)
     search.own += FIGURE_BONUS * np.array([len(carried) for carried in search.figures])
     return search
-
-
-def _vetted(spans: Spans, style: Style, evidence: Evidence) -> Floats:
-    odds = np.array([log_odds(spans, style, each.view) for each in evidence.samples])
-    # The net cannot tell an arch that is wholly hidden from one that is not there.
-    bounded = LONGEST_ODDS * np.tanh(odds / LONGEST_ODDS)
-    return np.asarray(SCORE_PER_LOG_ODDS * bounded.sum(axis=0) + VETTED_BONUS)
 
 
 def best_scene(search: Search, seeds: list[Choice], in_play: bool = True) -> Scene:
