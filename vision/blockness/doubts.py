@@ -21,7 +21,8 @@ from vision.blockness.view import LakeView, as_holes, as_points
 # How much worse, in the search's units, the next best scene must be for this one to be sure.
 # Each view adds as much again, as each adds its own errors to the scores.
 SURE_MARGIN = 50.0
-MIN_VISIBLE = 0.12
+# An arch must show this much of itself to be sure, and more if its own signs speak against it.
+MIN_VISIBLE, MIN_VISIBLE_UNLIKELY = 0.12, 0.3
 PLAIN_VIEW = 0.7
 MAX_HOLES_OUTSIDE = 4  # a lake may just touch the edge: no monster fits in so few
 MAX_UNEXPLAINED = 0.45  # square pitches of plastic in one patch; the shortest arch has about 0.6
@@ -49,8 +50,9 @@ def scrutinise(model: Model) -> Scrutiny:
         return Scrutiny([], [], list(_unexplained(model)))
     visible = _visible_shares(model)
     rivalled, gaps = _rivals(model)
+    needed = np.where(model.search.own < 0, MIN_VISIBLE_UNLIKELY, MIN_VISIBLE)
     doubts = [
-        rivalled.get(choice) if share > MIN_VISIBLE else DoubtKind.ARCH
+        rivalled.get(choice) if share > needed[choice[0]] else DoubtKind.ARCH
         for choice, share in zip(sorted(model.scene), visible, strict=True)
     ]
     gaps += [*_breaks(model, visible), *_unexplained(model)]

@@ -16,7 +16,7 @@ MIN_LEVEL_GAP, USUAL_ROOM_UNDER = 0.27, 0.22
 # Each level clears the one below, but a bar may be thinner than it was measured.
 GAP_IN_THICKNESSES = 0.85
 # In squared errors: what a new level must explain, and one with hardly any room under it besides.
-LEVEL_COST, FLAT_LEVEL_COST = 5.0, 10.0
+LEVEL_COST, FLAT_LEVEL_COST = 8.5, 10.0
 # Of Student's t. One arch seen end on is often far out, and should not found a level.
 DEGREES_OF_FREEDOM = 4
 

@@ -27,7 +27,7 @@ SEGMENTS_PER_COLOUR = 10
 # A search that heeds the rules fully from the start keeps the first chain that it happens on.
 LENIENT = 0.25
 END_MARK = 0.3  # a shoulder marked this clearly carries a head or a tail
-LIKELY_FIGURE, UNLIKELY_FIGURE = 0.5, 0.02
+LIKELY_FIGURE = 0.5
 CLEARANCE = 0.22  # pitches; two bars that cross differ in height by more
 
 MAX_ROUNDS = 14
@@ -74,9 +74,8 @@ class Search:
         self._colours = evidence.colours[pool.pixels]
         self._colour_costs = evidence.colour_costs[pool.pixels]
         self.feet = [pool.spans.holes(span) for span in range(len(pool.spans))]
-        self._figure_chances = self._marked_ends() if figure_chances is None else figure_chances
-        carries_end = (self._figure_chances > LIKELY_FIGURE).tolist()
-        self.figures = [list(compress(*each)) for each in zip(self.feet, carries_end, strict=True)]
+        is_figure = self._marked() if figure_chances is None else figure_chances > LIKELY_FIGURE
+        self.figures = [list(compress(*each)) for each in zip(self.feet, is_figure, strict=True)]
         self._drawn: dict[Choice, tuple[Ints, Ints]] = {}
         self._clashes: dict[int, Mask] = {}
         self._seen: dict[Scene, float] = {}
@@ -267,19 +266,18 @@ class Search:
             self._monsters[own] = cost + EXTRA_SEGMENT_COST * extra, links
         return self._monsters[own]
 
-    def _marked_ends(self) -> Floats:
+    def _marked(self) -> Mask:
         shoulders = self.pool.spans.ends(on_top=True)
         marks = [
             each.view.mark(Mark.HEAD, shoulders) + each.view.mark(Mark.TAIL, shoulders)
             for each in self.evidence.samples
         ]
-        return np.where(np.mean(marks, axis=0) > END_MARK, 1.0, UNLIKELY_FIGURE)
+        return np.asarray(np.mean(marks, axis=0) > END_MARK)
 
     @cached_property
     def _bare(self) -> list[list[float]]:
         shoulders = self.pool.spans.ends(on_top=True)
-        inspected = 1 - self._figure_chances / UNLIKELY_FIGURE
-        return list(np.maximum(bareness(shoulders, self.evidence.samples), inspected).tolist())
+        return list(bareness(shoulders, self.evidence.samples).tolist())
 
     def _bare_ends(self, own: tuple[int, ...], links: tuple[Link, ...]) -> float:
         """How plainly the monster's two ends carry nothing, from 0 to 2."""
