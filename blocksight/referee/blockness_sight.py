@@ -36,7 +36,7 @@ from vision.blockness.view import LakeView, as_points, view_lake
 from vision.photo import Photo
 
 # In the evidence's units, where an arch in plain view is worth about 300.
-KNOWN_BONUS, SURPRISE_COST = 110.0, 40.0
+KNOWN_BONUS, SURPRISE_COST = 140.0, 40.0
 # A scene that fits the frame worse than the best by less than this may be the true one.
 CLOSE_CALL = 30.0
 MAX_CLOSE_CALLS = 8
