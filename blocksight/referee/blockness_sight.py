@@ -18,7 +18,7 @@ from vision.arrays import Floats
 from vision.blockness import align
 from vision.blockness.appraisal import appraise
 from vision.blockness.evidence import Evidence, sample_view
-from vision.blockness.figures import Figures, find_figures
+from vision.blockness.figures import Figures, find_figures, with_strays_confirmed
 from vision.blockness.fitting import Arches, measure_heights
 from vision.blockness.palette import name_paints
 from vision.blockness.reading import BgrColour
@@ -164,9 +164,7 @@ def _change(
         },
         measured={span: gauge for span, gauge in gauges.items() if span in memory.spans},
         figures={
-            names[number]: find_figures(
-                arches.spans[arches.colours == number], number, evidence.samples
-            )
+            names[number]: _figures(arches.spans[arches.colours == number], number, evidence, style)
             for number in set(arches.colours.tolist())
         },
         paints=paints,
@@ -174,6 +172,11 @@ def _change(
         corners=_corners(view, memory.holes),
         thickness=style.thickness,
     )
+
+
+def _figures(monster: Spans, colour: int, evidence: Evidence, style: Style) -> Figures:
+    figures = find_figures(monster, colour, evidence.samples)
+    return with_strays_confirmed(figures, monster, appraise(monster, style, evidence).figures)
 
 
 def _misread(
@@ -209,11 +212,12 @@ def _in_known_colours(
     spans = align.moved(seen.arches.spans, change)
     before = np.reshape([memory.paints.get(name, (128,) * 3) for name in names], (-1, 3)) / 255
     same = (spans.feet[:, None] == known.spans.feet).all(axis=(2, 3))
+    claims = {}
     for number in range(len(names)):
         votes = seen.arches.colours[same[:, known.colours == number].any(axis=1)]
         if len(votes):
-            before[number] = seen.paints[np.bincount(votes).argmax()]
-    paints, places = align.match_paints(before, seen.paints)
+            claims[number] = int(np.bincount(votes).argmax())
+    paints, places = align.match_paints(align.as_now_lit(before, seen.paints, claims), seen.paints)
     paints[places[places >= 0]] = seen.paints[places >= 0]
     colours = places[seen.arches.colours]
     return paints, Arches(spans[colours >= 0], colours[colours >= 0])

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from vision.blockness import figures, legality
+from vision.blockness import align, figures, legality
 from vision.blockness.shape import Spans
 
 # One monster, from (0, 0) to (3, 4), with a joint between (0, 3) and (0, 4).
@@ -48,6 +48,28 @@ def test_a_monsters_end_that_is_plainly_bare_is_not_given_a_tail(monkeypatch):
     assert figures_from(monkeypatch, *signs).tail == (3, 4)
     found = figures_from(monkeypatch, *signs, bare=(0, 0, 0, 1))
     assert (found.tail, found.certain) == ((0, 4), True)
+
+
+@pytest.mark.parametrize(
+    ("on_the_joint", "on_the_end", "is_stray"),
+    [(0.9, 0.01, True), (0.9, 0.2, False), (0.6, 0.01, False)],
+)
+def test_inspection_confirms_a_stray_tail_only_if_it_is_sure_of_both_feet(
+    monkeypatch, on_the_joint, on_the_end, is_stray
+):
+    found = figures_from(monkeypatch, [1, 0, 0, 0], [0, 0, 0.3, 0.1])
+    ends = [(0, 0), (3, 4)]
+    assert not found.rule_out(ends)
+    carried = np.array([(1, 0), (on_the_joint, on_the_end)])
+    found = figures.with_strays_confirmed(found, MONSTER, carried)
+    assert (found.head, found.tail) == ((0, 0), (0, 4) if is_stray else (3, 4))
+    assert found.rule_out(ends) == is_stray
+
+
+def test_a_white_arch_seen_behind_a_red_one_does_not_turn_white_red():
+    red, white, dim_red = (0.1, 0.1, 0.9), (0.9, 0.9, 0.9), (0.1, 0.1, 0.7)
+    now = align.as_now_lit(np.array([white, red]), np.array([dim_red]), {0: 0, 1: 0})
+    assert now.tolist() == [list(white), list(dim_red)]
 
 
 @pytest.mark.parametrize(("lead", "chosen"), [(10, "legal"), (300, "foul")])

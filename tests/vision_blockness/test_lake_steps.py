@@ -12,6 +12,7 @@ from training.blockness.inspection_examples import figure_holes
 from training.blockness.render import render
 from training.blockness.vetting_examples import true_spans
 from vision.blockness import plan
+from vision.blockness.appraisal import appraise
 from vision.blockness.evidence import sample_view
 from vision.blockness.fitting import Arches
 from vision.blockness.inspection import inspect
@@ -82,6 +83,15 @@ def test_inspection_corrects_a_mistaken_height(seen, true, mistake):
 def test_inspection_finds_the_feet_that_carry_figures(seen, true):
     carrying = true.feet[inspect(true, seen.style, seen.view).figures > 0.6]
     assert sorted(carrying.tolist()) == sorted(np.vstack(figure_holes(SCENE, seen.view)).tolist())
+
+
+def test_appraisal_ranks_true_arches_above_the_same_a_hole_to_one_side(seen, true):
+    aside = true.feet + np.sign(true.feet[:, 1] - true.feet[:, 0])[:, None, ::-1]
+    there, not_there = (
+        appraise(spans, seen.style, seen.evidence).scores
+        for spans in (true, Spans(aside, true.tops))
+    )
+    assert np.median(there) > 0 > np.median(not_there)
 
 
 def test_an_empty_lake_has_nothing_to_inspect(seen):

@@ -1,7 +1,7 @@
 """Numbering the holes alike: between two views, and between a view and a kit."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import permutations
 
 import numpy as np
@@ -72,6 +72,19 @@ def match_paints(known: Floats, paints: Floats) -> tuple[Floats, Ints]:
     places[is_new] = len(known) + np.arange(is_new.sum())
     everything = np.concatenate([known, paints[is_new]])[:MAX_COLOURS]
     return everything, np.where(places < MAX_COLOURS, places, -1)
+
+
+def as_now_lit(known: Floats, paints: Floats, claims: Mapping[int, int]) -> Floats:
+    """`known`, each replaced by the one of `paints` that `claims` says its arches now show.
+
+    An arch in front of another lends it its colour, so a paint goes only to its likest claimant.
+    """
+    apart = np.linalg.norm(shades(known)[:, None] - shades(paints), axis=2)
+    now = known.copy()
+    for paint in set(claims.values()):
+        claimants = [number for number, claimed in claims.items() if claimed == paint]
+        now[claimants[apart[claimants, paint].argmin()]] = paints[paint]
+    return now
 
 
 def _quarter_turns() -> Iterator[Floats]:

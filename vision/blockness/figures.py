@@ -24,6 +24,7 @@ FAINT_SIGN, MIN_SIGN, PLAIN_SIGN = 0.03, 0.12, 0.25
 PLAINLY_BARE = 0.7
 CHAIN_BONUS = 0.5  # for a head and a tail at the two ends of one unbroken monster
 SURE_MARGIN = 0.25
+SURELY_CARRIED, SURELY_NOT_CARRIED = 0.8, 0.05  # the inspection's chances of a figure
 HEAD_OVER_TAIL = 2.0  # a tail seen end on can look as much like a head as like a tail
 
 
@@ -102,6 +103,29 @@ def find_figures(spans: Spans, colour: int, views: tuple[Samples, ...]) -> Figur
         head=feet[head] if has_head else None,
         tail=feet[tail] if has_tail else None,
         certain=bool(is_plain),
+    )
+
+
+def with_strays_confirmed(figures: Figures, spans: Spans, carried: Floats) -> Figures:
+    """Certain of a figure off its monster's end, if inspection finds it there and not on the end.
+
+    `carried` (span, foot) is the inspection's chance of a head or a tail.
+    """
+    arches = [spans.holes(n) for n in range(len(spans))]
+    chances = dict(zip((hole for arch in arches for hole in arch), carried.ravel(), strict=True))
+    seen = frozenset(hole for hole, chance in chances.items() if chance > SURELY_CARRIED)
+    bare = frozenset(hole for hole, chance in chances.items() if chance < SURELY_NOT_CARRIED)
+    chains = set(chain_ends(arches))
+    if len(seen) != 2 or not chains or any(bare.isdisjoint(ends) for ends in chains):
+        return figures
+    tail, head = sorted(seen, key=lambda hole: (figures.head_likeness[hole], hole))
+    return replace(
+        figures,
+        head=head,
+        tail=tail,
+        certain=True,
+        faint=(figures.faint - bare) | seen,
+        inferred=figures.inferred - seen,
     )
 
 
