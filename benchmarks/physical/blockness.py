@@ -23,7 +23,7 @@ from training.blockness_kits import random_game, random_kit
 
 FOLDER = Path(".cache/blockness-physical")
 GAMES, KITS = 50, 2
-FIRST_GAME = 150  # the search was tuned on those before
+FIRST_GAME = 200  # the search was tuned on those before
 FIRST_SEED = 7_000_000_000  # far from the seeds that training uses
 TILT_DEGREES = (15.0, 55.0)
 KIT_TILT_DEGREES = ((5.0, 20.0), (30.0, 45.0))  # of the empty lake, and of the segments

@@ -121,3 +121,8 @@ def test_two_plastics_never_get_one_name():
     greens = np.array([(60, 160, 60), (50, 190, 120)]) / 255
     assert len(set(name_paints(greens, None))) == 2
     assert name_paints(greens, {"lime": (130, 200, 40), "moss": (50, 150, 70)}) == ["moss", "lime"]
+
+
+@pytest.mark.parametrize(("rgb", "name"), [((255, 200, 220), "pink"), ((250, 235, 220), "white")])
+def test_pink_in_strong_light_is_told_from_white_in_warm_light(rgb, name):
+    assert name_paints(np.array([rgb[::-1]]) / 255, None) == [name]
