@@ -101,11 +101,15 @@ def look_again(photo: Photo, memory: Memory) -> LakeChange:
     names = list(memory.paints)
     names += sorted({span.colour for span in memory.spans} - set(names))
     known = _arches(memory.spans, names)
+    before = np.reshape([memory.paints.get(name, (128,) * 3) for name in names], (-1, 3)) / 255
+    agree = (
+        known.colours[:, None] == align.match_paints(before, seen.paints)[1][seen.arches.colours]
+    )
     change, _ = align.align_views(
-        as_points(seen.view.holes), seen.arches.spans, as_points(memory.holes), known.spans
+        as_points(seen.view.holes), seen.arches.spans, as_points(memory.holes), known.spans, agree
     )
     view = seen.view.renumbered(change)
-    paints, sketched = _in_known_colours(seen, change, known, memory, names)
+    paints, sketched = _in_known_colours(seen, change, known, before)
     evidence = Evidence([sample_view(view, paints)], max(1, len(paints)))
     own = {name: each.rgb for name, each in memory.kit.sets.items()} if memory.kit else None
     names += name_paints(paints[len(names) :], own, taken=names)
@@ -203,17 +207,16 @@ def _spans(arches: Arches, names: list[str]) -> list[Span]:
 
 
 def _in_known_colours(
-    seen: Sketch, change: Floats, known: Arches, memory: Memory, names: list[str]
+    seen: Sketch, change: Floats, known: Arches, before: Floats
 ) -> tuple[Floats, Arches]:
     """The plastics as this frame shows them, known ones first, and its arches so numbered.
 
     A known arch says what its colour looks like now, however the light has changed.
     """
     spans = align.moved(seen.arches.spans, change)
-    before = np.reshape([memory.paints.get(name, (128,) * 3) for name in names], (-1, 3)) / 255
     same = (spans.feet[:, None] == known.spans.feet).all(axis=(2, 3))
     claims = {}
-    for number in range(len(names)):
+    for number in range(len(before)):
         votes = seen.arches.colours[same[:, known.colours == number].any(axis=1)]
         if len(votes):
             claims[number] = int(np.bincount(votes).argmax())

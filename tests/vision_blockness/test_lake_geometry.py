@@ -126,3 +126,13 @@ def test_two_plastics_never_get_one_name():
 @pytest.mark.parametrize(("rgb", "name"), [((255, 200, 220), "pink"), ((250, 235, 220), "white")])
 def test_pink_in_strong_light_is_told_from_white_in_warm_light(rgb, name):
     assert name_paints(np.array([rgb[::-1]]) / 255, None) == [name]
+
+
+@pytest.mark.parametrize("is_turned", [False, True])
+def test_the_colours_tell_which_way_round_a_mirrored_opening_lies(is_turned):
+    holes = as_points(np.ndindex(8, 8))
+    opening = span((1, 1), (1, 3), 1.0) + span((6, 4), (6, 6), 1.0)
+    agree = np.eye(2, dtype=bool) ^ is_turned
+    change, shared = align.align_views(holes, opening, holes, opening, agree)
+    assert shared == 2
+    assert (align.moved(opening, change).feet == opening.feet[:: -1 if is_turned else 1]).all()

@@ -7,21 +7,25 @@ from itertools import permutations
 import numpy as np
 
 from engine.blockness import Kit
-from vision.arrays import Floats, Ints
+from vision.arrays import Floats, Ints, Mask
 from vision.blockness.camera import transform
 from vision.blockness.palette import MAX_COLOURS, OTHER_PAINT, shades
 from vision.blockness.shape import Spans
 from vision.blockness.view import as_points
 
-ARCH_VOTES = 15  # a shared arch counts as this many shared holes
+# A shared arch counts as this many shared holes, and as this many more if its colour agrees.
+ARCH_VOTES, COLOUR_VOTES = 15, 10
 # Exposure and gloss differ between photos, so one plastic can look this different.
 MAX_PAINT_DRIFT = 2 * OTHER_PAINT
 
 
 def align_views(
-    holes: Floats, spans: Spans, known_holes: Floats, known_spans: Spans
+    holes: Floats, spans: Spans, known_holes: Floats, known_spans: Spans, agree: Mask | None = None
 ) -> tuple[Floats, int]:
-    """The change of numbering that lays a view on what is known, and the arches then shared."""
+    """The change of numbering that lays a view on what is known, and the arches then shared.
+
+    `agree` (known span, span) marks those of one colour: a mirrored opening has no other clue.
+    """
     options = []
     for turn in _quarter_turns():
         votes = _shifts(transform(turn, holes), known_holes)
@@ -30,6 +34,8 @@ def align_views(
         alike = (shifts[:, :, 0] == shifts[:, :, 1]).all(axis=2)
         shared = Counter(map(tuple, shifts[alike][:, 0].tolist()))
         votes.update({shift: ARCH_VOTES * count for shift, count in shared.items()})
+        if agree is not None:
+            votes.update(list(map(tuple, shifts[alike & agree][:, 0].tolist())) * COLOUR_VOTES)
         shift, count = votes.most_common(1)[0]
         options.append((count, _shifted(turn, shift), shared[shift]))
     return max(options, key=lambda option: option[0])[1:]
