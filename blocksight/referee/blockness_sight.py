@@ -20,6 +20,7 @@ from vision.blockness.appraisal import appraise
 from vision.blockness.evidence import Evidence, sample_view
 from vision.blockness.figures import Figures, find_figures, with_strays_confirmed
 from vision.blockness.fitting import Arches, measure_heights
+from vision.blockness.inspection import inspect
 from vision.blockness.palette import name_paints
 from vision.blockness.reading import BgrColour
 from vision.blockness.rebuild import (
@@ -167,10 +168,7 @@ def _change(
             if span not in memory.spans
         },
         measured={span: gauge for span, gauge in gauges.items() if span in memory.spans},
-        figures={
-            names[number]: _figures(arches.spans[arches.colours == number], number, evidence, style)
-            for number in set(arches.colours.tolist())
-        },
+        figures={names[colour]: each for colour, each in _figures(arches, evidence, style)},
         paints=paints,
         is_covered=_is_covered(view, memory.holes, now),
         corners=_corners(view, memory.holes),
@@ -178,9 +176,12 @@ def _change(
     )
 
 
-def _figures(monster: Spans, colour: int, evidence: Evidence, style: Style) -> Figures:
-    figures = find_figures(monster, colour, evidence.samples)
-    return with_strays_confirmed(figures, monster, appraise(monster, style, evidence).figures)
+def _figures(arches: Arches, evidence: Evidence, style: Style) -> Iterator[tuple[int, Figures]]:
+    carried = inspect(arches.spans, style, evidence.samples[0].view).figures
+    for colour in set(arches.colours.tolist()):
+        is_own = arches.colours == colour
+        figures = find_figures(arches.spans[is_own], colour, evidence.samples)
+        yield colour, with_strays_confirmed(figures, arches.spans[is_own], carried[is_own])
 
 
 def _misread(

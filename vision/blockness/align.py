@@ -9,7 +9,7 @@ import numpy as np
 from engine.blockness import Kit
 from vision.arrays import Floats, Ints, Mask
 from vision.blockness.camera import transform
-from vision.blockness.palette import MAX_COLOURS, OTHER_PAINT, shades
+from vision.blockness.palette import MAX_COLOURS, OTHER_PAINT, shade_gaps
 from vision.blockness.shape import Spans
 from vision.blockness.view import as_points
 
@@ -20,7 +20,7 @@ MAX_PAINT_DRIFT = 2 * OTHER_PAINT
 
 
 def align_views(
-    holes: Floats, spans: Spans, known_holes: Floats, known_spans: Spans, agree: Mask | None = None
+    holes: Floats, spans: Spans, known_holes: Floats, known_spans: Spans, agree: Mask | bool = False
 ) -> tuple[Floats, int]:
     """The change of numbering that lays a view on what is known, and the arches then shared.
 
@@ -32,10 +32,11 @@ def align_views(
         feet = moved(spans, turn).feet
         shifts = known_spans.feet[:, None] - feet
         alike = (shifts[:, :, 0] == shifts[:, :, 1]).all(axis=2)
-        shared = Counter(map(tuple, shifts[alike][:, 0].tolist()))
-        votes.update({shift: ARCH_VOTES * count for shift, count in shared.items()})
-        if agree is not None:
-            votes.update(list(map(tuple, shifts[alike & agree][:, 0].tolist())) * COLOUR_VOTES)
+        shared, agreeing = (
+            Counter(map(tuple, shifts[pairs][:, 0].tolist())) for pairs in (alike, alike & agree)
+        )
+        for shift, count in shared.items():
+            votes[shift] += ARCH_VOTES * count + COLOUR_VOTES * agreeing[shift]
         shift, count = votes.most_common(1)[0]
         options.append((count, _shifted(turn, shift), shared[shift]))
     return max(options, key=lambda option: option[0])[1:]
@@ -70,7 +71,7 @@ def moved(spans: Spans, change: Floats) -> Spans:
 def match_paints(known: Floats, paints: Floats) -> tuple[Floats, Ints]:
     """`known` with any new plastics added, and the place in it of each of `paints` (-1: none)."""
     apart = np.full((len(paints), len(known) + len(paints)), MAX_PAINT_DRIFT)
-    apart[:, : len(known)] = np.linalg.norm(shades(paints)[:, None] - shades(known), axis=2)
+    apart[:, : len(known)] = shade_gaps(paints, known)
     rows = np.arange(len(paints))
     choices = permutations(range(apart.shape[1]), len(paints))
     places = np.array(min(choices, key=lambda each: apart[rows, list(each)].sum()), int)
@@ -85,7 +86,7 @@ def as_now_lit(known: Floats, paints: Floats, claims: Mapping[int, int]) -> Floa
 
     An arch in front of another lends it its colour, so a paint goes only to its likest claimant.
     """
-    apart = np.linalg.norm(shades(known)[:, None] - shades(paints), axis=2)
+    apart = shade_gaps(known, paints)
     now = known.copy()
     for paint in set(claims.values()):
         claimants = [number for number, claimed in claims.items() if claimed == paint]

@@ -42,6 +42,11 @@ def shades(bgr: Floats) -> Floats:
     return np.asarray(lab.reshape(bgr.shape) * np.array([LIGHTNESS_WEIGHT, 1, 1], np.float32))
 
 
+def shade_gaps(first: Floats, second: Floats) -> Floats:
+    """From each of `first` to each of `second`, in the light as it is."""
+    return np.asarray(np.linalg.norm(shades(first)[:, None] - shades(second), axis=2))
+
+
 def distances(bgr: Floats, paints: Floats) -> Floats:
     """From each of `paints`, in the light that suits best, to each colour: (paints, colours)."""
     places = shades(bgr)
@@ -83,9 +88,7 @@ def name_paints(
     words = {name: rgbs for name, rgbs in NAMES.items() if name not in taken}
     is_known = len(table) >= len(paints)
     misfit = {
-        name: np.linalg.norm(
-            shades(paints)[:, None] - shades(np.array(rgbs)[:, ::-1] / 255), axis=2
-        ).min(axis=1)
+        name: shade_gaps(paints, np.array(rgbs)[:, ::-1] / 255).min(axis=1)
         - IN_EVERY_SET_BONUS * (name in IN_EVERY_SET and not is_known)
         for name, rgbs in (table if is_known else words).items()
     }
