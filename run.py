@@ -1,11 +1,14 @@
 """Run blocksight from a checkout, setting up .venv first if need be.
 
+python3 run.py               the web app
 python3 run.py read PHOTO    or any other blocksight command
 python3 run.py test          the tests; further arguments go to pytest
-python3 run.py lint          ruff, mypy and the import layers
+python3 run.py lint          ruff, mypy and the import contracts
 """
 
 import os
+import shutil
+import signal
 import subprocess
 import sys
 import venv
@@ -15,11 +18,12 @@ ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 OLDEST_PYTHON = 3, 11
-LINTERS = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
+SUBPACKAGES = ("calibration", "engine", "vision", "webui")
+INSTALLED_LAYOUT = ROOT / ".cache" / "lint"
 
 
 def install(extras: str) -> None:
-    """Once for each set of extras, and again when the dependencies change."""
+    """Install once for each set of extras, and again when the dependencies change."""
     receipt = ENVIRONMENT / f"installed{extras}"
     wanted = (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)
     if receipt.exists() and receipt.read_bytes() == wanted:
@@ -28,13 +32,39 @@ def install(extras: str) -> None:
     if not any(PROGRAMS.glob("pip*")):
         venv.create(ENVIRONMENT, with_pip=True)
     pip = [str(PROGRAMS / "python"), "-m", "pip", "--disable-pip-version-check", "--quiet"]
-    if subprocess.call([*pip, "install", "--editable", f".{extras}"], cwd=ROOT, stdout=sys.stderr):
-        sys.exit("The packages could not be installed. Check the network and try again.")
+    # On older and Intel Macs, the newest OpenCV and cryptography come as source only.
+    command = [*pip, "install", "--prefer-binary", "--editable", f".{extras}"]
+    if subprocess.call(command, cwd=ROOT, stdout=sys.stderr):
+        sys.exit("The packages could not be installed. The lines above say why.")
     receipt.write_bytes(wanted)
 
 
 def call(program: str, *arguments: str, folder: "Path | None" = None) -> int:
-    return subprocess.call([str(PROGRAMS / program), *arguments], cwd=folder)
+    """Run a program to its end. Ctrl-C reaches it too, and it may have last words to print."""
+    with subprocess.Popen([str(PROGRAMS / program), *arguments], cwd=folder) as child:
+        before = signal.signal(signal.SIGINT, signal.SIG_IGN)
+        status = child.wait()
+    signal.signal(signal.SIGINT, before)
+    return status if status >= 0 else 128 - status
+
+
+def lint() -> int:
+    """mypy and import-linter follow folders, so they get a copy laid out as the wheel is."""
+    places = {name: name for name in ("blocksight", "training", "benchmarks")}
+    for place in places:
+        shutil.rmtree(INSTALLED_LAYOUT / place, ignore_errors=True)
+    places.update({name: f"blocksight/{name}" for name in SUBPACKAGES})
+    for name, place in places.items():
+        ignored = shutil.ignore_patterns("__pycache__", "*.onnx", "static")
+        shutil.copytree(ROOT / name, INSTALLED_LAYOUT / place, ignore=ignored)
+    for name in ("run.py", "pyproject.toml"):
+        shutil.copy2(ROOT / name, INSTALLED_LAYOUT)
+    return max(
+        call("ruff", "check", folder=ROOT),
+        call("ruff", "format", "--check", folder=ROOT),
+        call("mypy", folder=INSTALLED_LAYOUT),
+        call("lint-imports", folder=INSTALLED_LAYOUT),
+    )
 
 
 def main(arguments: "list[str]") -> int:
@@ -45,7 +75,7 @@ def main(arguments: "list[str]") -> int:
         return call("pytest", *arguments[1:], folder=ROOT)
     if arguments == ["lint"]:
         install("[test,lint]")
-        return max(call(*linter, folder=ROOT) for linter in LINTERS)
+        return lint()
     install("")
     return call("blocksight", *arguments)
 

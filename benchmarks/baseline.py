@@ -5,7 +5,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from vision.arrays import Bgr, Floats
+from blocksight.vision.arrays import Bgr, Floats
 
 SIZE, CELL_PIXELS, LONG_SIDE = 20, 20, 1000
 RIM_CELLS = 0.25

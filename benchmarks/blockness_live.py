@@ -15,17 +15,26 @@ from random import Random
 from statistics import median
 
 from benchmarks.blockness_photos import as_levels_seen, frame_change, moved_arch, moved_hole
+from blocksight.calibration.profile import Profile
+from blocksight.engine.blockness import (
+    Arch,
+    End,
+    Kit,
+    Move,
+    Position,
+    Rules,
+    legal_moves,
+    position_after,
+)
+from blocksight.engine.blockness.formats.records import table_from_dict
+from blocksight.engine.blockness.fouls import Rule, why_illegal
+from blocksight.engine.blockness.position import DIRECTIONS
+from blocksight.engine.blockness.rules import can_move, pieces_left
 from blocksight.referee import Event, Referee
-from calibration.profile import Profile
-from engine.blockness import Arch, End, Kit, Move, Position, Rules, legal_moves, position_after
-from engine.blockness.fouls import Rule, why_illegal
-from engine.blockness.position import DIRECTIONS
-from engine.blockness.rules import can_move, pieces_left
-from engine.blockness.table_format import table_from_dict
+from blocksight.vision.photo import load_photo
 from training.blockness.games import Game
+from training.blockness.kits import random_game, random_kit
 from training.blockness.render import render
-from training.blockness_kits import random_game, random_kit
-from vision.photo import load_photo
 
 FIRST_SEED = 8_000_000_000  # far from the seeds that training uses
 GAMES = 120, 140  # the referee was tuned on those before

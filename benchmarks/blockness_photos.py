@@ -16,12 +16,12 @@ from statistics import median
 from typing import Any
 
 from blocksight.answer import Answer
+from blocksight.calibration.profile import Profile
+from blocksight.engine.blockness import Arch, Hole, Position, kit_from_dict
+from blocksight.engine.blockness.formats.positions import position_from_dict
+from blocksight.engine.errors import BlocksightError
 from blocksight.games import Options, game_named
 from blocksight.reading import read_views
-from calibration.profile import Profile
-from engine.blockness import Arch, Hole, Position, kit_from_dict
-from engine.blockness.formats import position_from_dict
-from engine.errors import BlocksightError
 
 FOLDER = Path(".cache/blockness-physical")
 # An arch counts as visible when one of the views shows this share of its centre line.

@@ -9,7 +9,7 @@ import time
 from collections.abc import Iterator
 from random import Random
 
-from engine.blockness import (
+from blocksight.engine.blockness import (
     Arch,
     End,
     Hole,
@@ -22,10 +22,10 @@ from engine.blockness import (
     play_out,
     position_after,
 )
-from engine.blockness.audit import audit
-from engine.blockness.hints import hint
-from engine.blockness.playout import any_move, low_pieces_first
-from training.blockness_kits import random_kit
+from blocksight.engine.blockness.audit import audit
+from blocksight.engine.blockness.hints import hint
+from blocksight.engine.blockness.playout import any_move, low_pieces_first
+from training.blockness.kits import random_kit
 
 Box = tuple[Hole, Hole]
 

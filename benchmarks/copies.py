@@ -17,8 +17,8 @@ from PIL import ExifTags, Image
 
 from benchmarks import distortions
 from benchmarks.labelled import Labelled, Marks, labelled_photos, read_and_mark, summary
-from vision.arrays import Bgr
-from vision.photo import load_photo
+from blocksight.vision.arrays import Bgr
+from blocksight.vision.photo import load_photo
 
 # For each EXIF orientation, how the upright picture is stored.
 STORED_AS = {

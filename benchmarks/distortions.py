@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from vision.arrays import Bgr, Floats
+from blocksight.vision.arrays import Bgr, Floats
 
 
 @dataclass(frozen=True, eq=False)

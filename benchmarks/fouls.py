@@ -12,8 +12,8 @@ import numpy as np
 
 from benchmarks.labelled import Marks, best_turn, read_and_mark, summary
 from blocksight import NoBoardError, read_photo
-from engine.blokus import Position, from_cells
-from engine.blokus.position import turn
+from blocksight.engine.blokus import Position, from_cells
+from blocksight.engine.blokus.position import turn
 from training.blokus.camera import random_camera
 from training.blokus.positions import VISIBLE_FOULS, legal_position, position_with_foul
 from training.blokus.scene import Scene, grid_of

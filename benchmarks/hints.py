@@ -10,11 +10,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from random import Random
 
-from engine.blokus import CLASSIC, Colour, Move, Position, largest_first, playout, position_after
-from engine.blokus.hint import suggest
-from engine.blokus.pieces import SINGLE
-from engine.blokus.playout import Player
-from engine.blokus.scoring import score
+from blocksight.engine.blokus import (
+    CLASSIC,
+    Colour,
+    Move,
+    Position,
+    largest_first,
+    playout,
+    position_after,
+)
+from blocksight.engine.blokus.hint import suggest
+from blocksight.engine.blokus.pieces import SINGLE
+from blocksight.engine.blokus.playout import Player
+from blocksight.engine.blokus.scoring import score
 
 TARGET_WIN_RATE = 0.8
 TARGET_SECONDS = 1.0

@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from blocksight import Answer, NoBoardError, read_photo
-from calibration.profile import Profile
-from vision.photo import PhotoSource
+from blocksight.calibration.profile import Profile
+from blocksight.vision.photo import PhotoSource
 
 PHOTO_SUFFIXES = {".jpg", ".jpeg", ".png", ".webp", ".heic", ".avif"}
 NOT_A_TILE = "?"

@@ -12,9 +12,9 @@ from benchmarks.distortions import bend
 from benchmarks.labelled import labelled_photos, read_and_mark, summary
 from benchmarks.limits import as_picture
 from benchmarks.physical.blokus import FOLDER
-from calibration.lens import learn_lens
-from calibration.profile import Profile
-from vision.photo import load_photo
+from blocksight.calibration.blokus.lens import learn_lens
+from blocksight.calibration.profile import Profile
+from blocksight.vision.photo import load_photo
 
 BARRELS = (0.5, 0.9, 1.5)
 PICTURES = 40

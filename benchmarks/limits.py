@@ -18,7 +18,7 @@ import numpy as np
 from benchmarks.distortions import SWEEPS, Picture
 from benchmarks.labelled import Labelled, Marks, labelled_photos, read_and_mark, summary
 from benchmarks.physical.blokus import FOLDER, PROMISED_TILT
-from vision.photo import load_photo
+from blocksight.vision.photo import load_photo
 
 TILT, SCENE = "tilt, degrees up to", "scenes with"
 TILT_BANDS = (20, 40, PROMISED_TILT, 65, 75)

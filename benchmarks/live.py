@@ -13,7 +13,7 @@ import cv2
 from benchmarks.labelled import Labelled, labelled_photos
 from benchmarks.live_scoring import Marks, mark
 from benchmarks.photo_stage import film_of
-from engine.blokus import CLASSIC, DUO
+from blocksight.engine.blokus import CLASSIC, DUO
 from training.blokus.video import rendered_film
 from training.blokus.video_script import MISHAPS
 

@@ -4,8 +4,8 @@ import time
 from collections import defaultdict
 from dataclasses import dataclass, field
 
+from blocksight.engine.blokus import Bitboard, Rule, from_cells, to_cells
 from blocksight.referee import Event, Referee
-from engine.blokus import Bitboard, Rule, from_cells, to_cells
 from training.blokus.video import Film
 from training.blokus.video_script import Call
 

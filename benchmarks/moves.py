@@ -15,7 +15,7 @@ import numpy as np
 from blokus_rl import BlokusEnv
 from blokus_rl._blokus import PyBlokus
 
-from engine.blokus import CLASSIC, Position, legal_moves
+from blocksight.engine.blokus import CLASSIC, Position, legal_moves
 
 TARGET_RATIO = 0.1
 

@@ -7,15 +7,15 @@ import cv2
 import numpy as np
 
 from benchmarks.labelled import NOT_A_TILE, Labelled
-from engine.blokus import CLASSIC, Colour, Move, Position
-from engine.blokus.bitboard import regions
-from engine.blokus.game import GameState
+from blocksight.engine.blokus import CLASSIC, Colour, Move, Position
+from blocksight.engine.blokus.bitboard import regions
+from blocksight.engine.blokus.game import GameState
+from blocksight.vision.arrays import Bgr, Floats, Mask
+from blocksight.vision.blokus.find import Setup, board_at
+from blocksight.vision.lattice import node_grid
+from blocksight.vision.photo import load_photo
 from training.blokus.video import HD, Film
 from training.blokus.video_script import Beat, Call, script
-from vision.arrays import Bgr, Floats, Mask
-from vision.blokus.find import Setup, board_at
-from vision.lattice import node_grid
-from vision.photo import load_photo
 
 # Past this the photo has too few empty cells to cover the rest with.
 MAX_FILLED_SHARE = 0.45

@@ -14,7 +14,7 @@ from PIL import Image
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.serving import DESKTOP, Served, launch_chromium, serving
-from engine.blokus import Rule
+from blocksight.engine.blokus import Rule
 from training.blokus.video import rendered_film
 
 ROOT = Path(__file__).resolve().parents[1]

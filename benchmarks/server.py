@@ -24,7 +24,7 @@ from playwright.sync_api import Page, sync_playwright
 from benchmarks.serving import PHONE, Served, chosen_parts, launch_chromium, serving
 from blocksight.store import GameDocument, Store
 from blocksight.store.pictures import picture_of
-from vision.photo import MAX_PIXELS
+from blocksight.vision.photo import MAX_PIXELS
 
 SAMPLE = Path(__file__).resolve().parents[1] / "sample_images" / "blokus-finished.jpg"
 PHONES = 30

@@ -12,7 +12,7 @@ import cv2
 
 from benchmarks.memory import megabytes
 from blocksight import read_photo
-from vision.photo import load_photo
+from blocksight.vision.photo import load_photo
 
 ROUNDS = 15
 

@@ -3,11 +3,12 @@
 from typing import TYPE_CHECKING
 
 from blocksight.answer import Answer
-from engine.errors import BlocksightError, NoBoardError
+from blocksight.engine.errors import BlocksightError, NoBoardError
 
 if TYPE_CHECKING:
     from blocksight.reading import read_photo, read_views
 
+__version__ = "0.2.0"
 __all__ = ["Answer", "BlocksightError", "NoBoardError", "read_photo", "read_views"]
 
 

@@ -8,9 +8,9 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from blocksight.answer import Answer
+from blocksight.engine.errors import BlocksightError
 from blocksight.report import result_line
-from engine.errors import BlocksightError
-from vision.arrays import Bgr
+from blocksight.vision.arrays import Bgr
 
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
 LETTERS_ACROSS = 72

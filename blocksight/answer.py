@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from engine.errors import BlocksightError
-from engine.verdict import Cell, Question, Side, Violation, legality
+from blocksight.engine.errors import BlocksightError
+from blocksight.engine.verdict import Cell, Question, Side, Violation, legality
 
 SCHEMA = 1
 

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from blocksight.answer import Answer
+from blocksight.calibration.profile import Profile
+from blocksight.calibration.shelf import find_profile
+from blocksight.engine.errors import BlocksightError, NoBoardError
 from blocksight.games import Options, game_of
 from blocksight.games.photo_protocol import AUTO, Corners, Sighting, load_reader, readers_for
-from calibration.profile import Profile
-from calibration.shelf import find_profile
-from engine.errors import BlocksightError, NoBoardError
-from vision.photo import Photo, PhotoSource, load_photo
+from blocksight.vision.photo import Photo, PhotoSource, load_photo
 
 # All the views of a position are in memory at once.
 MAX_VIEWS = 8

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from engine.blockness import Kit
-from engine.blockness.kit_format import kit_from_dict, kit_to_dict
-from engine.blokus import DUO, VARIANTS
-from engine.errors import BlocksightError
-from vision.blokus.palette import Palette
-from vision.lens import Lens
+from blocksight.engine.blockness import Kit
+from blocksight.engine.blockness.formats.kits import kit_from_dict, kit_to_dict
+from blocksight.engine.blokus import DUO, VARIANTS
+from blocksight.engine.errors import BlocksightError
+from blocksight.vision.blokus.palette import Palette
+from blocksight.vision.lens import Lens
 
 FORMAT, VERSION = "blocksight-profile", 1
 BARREL_RANGE = -0.2, 0.9

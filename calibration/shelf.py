@@ -9,8 +9,8 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-from calibration.profile import Profile, bad_profile, profile_from_dict
-from engine.errors import BlocksightError
+from blocksight.calibration.profile import Profile, bad_profile, profile_from_dict
+from blocksight.engine.errors import BlocksightError
 
 DATA_VARIABLE = "BLOCKSIGHT_DATA"
 MAX_PROFILE_BYTES = 200_000

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-from engine.errors import BlocksightError
+from blocksight.engine.errors import BlocksightError
 
 ADVANCED, BASIC = "advanced", "basic"
 SCORINGS = (ADVANCED, BASIC)

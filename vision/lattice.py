@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from vision.arrays import Floats
+from blocksight.vision.arrays import Floats
 
 # The bend is a cubic, which is what a lens adds, plus bumps for a warped board or retouching.
 CUBIC_POWERS = np.array([(a, b) for a in range(4) for b in range(4 - a)])

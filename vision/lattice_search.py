@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.arrays import Floats, Ints, Mask
-from vision.lattice import Lattice
+from blocksight.vision.arrays import Floats, Ints, Mask
+from blocksight.vision.lattice import Lattice
 
 # Past this a point is nearer a grid line than a cell centre.
 MAX_RESIDUAL_CELLS = 0.27

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision.arrays import Floats
+from blocksight.vision.arrays import Floats
 
 
 @dataclass(frozen=True)

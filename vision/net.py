@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from vision.arrays import Floats
+from blocksight.vision.arrays import Floats
 
 
 def run_net(model_path: Path, batch: Floats) -> Floats:

@@ -16,9 +16,9 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import ExifTags, Image, UnidentifiedImageError
 
-from engine.errors import BlocksightError
-from vision.arrays import Bgr
-from vision.colour_space import to_srgb
+from blocksight.engine.errors import BlocksightError
+from blocksight.vision.arrays import Bgr
+from blocksight.vision.colour_space import to_srgb
 
 PhotoSource: TypeAlias = "str | os.PathLike[str] | bytes | bytearray | memoryview | NDArray[Any]"
 

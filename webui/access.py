@@ -10,8 +10,8 @@ from typing import ParamSpec, TypeVar
 from flask import Blueprint, Response, current_app, redirect, request, url_for
 from werkzeug.wrappers import Response as BaseResponse
 
-from engine.errors import BlocksightError
-from webui.services import Services, services
+from blocksight.engine.errors import BlocksightError
+from blocksight.webui.services import Services, services
 
 LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "[::1]")
 # Enough for any one game with its record. Views that take files say so with `accepts_upload`.

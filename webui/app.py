@@ -8,8 +8,8 @@ from pathlib import Path
 from flask import Flask
 
 from blocksight.store import Store, StoreError
-from webui import access, assets, errors, pages
-from webui.api import (
+from blocksight.webui import access, assets, errors, pages
+from blocksight.webui.api import (
     games,
     history,
     kit,
@@ -21,8 +21,8 @@ from webui.api import (
     tables,
     transfer,
 )
-from webui.intake import Intake
-from webui.services import EXTENSION, Services
+from blocksight.webui.intake import Intake
+from blocksight.webui.services import EXTENSION, Services
 
 API_PREFIX = "/api/v1"
 PAGE_BLUEPRINTS = (access.blueprint, assets.blueprint, pages.blueprint)
@@ -50,7 +50,7 @@ def open_services(data_dir: Path, lan_hosts: Sequence[str] = ()) -> Services:
 def create_app(services: Services) -> Flask:
     # Windows can have .js registered as plain text, which browsers refuse to run as a module.
     mimetypes.add_type("text/javascript", ".js")
-    app = Flask("webui")
+    app = Flask(__name__)
     app.extensions[EXTENSION] = services
     app.json.sort_keys = False  # type: ignore[attr-defined]
     errors.install(app)

@@ -8,8 +8,8 @@ from flask import Flask, Response, jsonify, make_response, render_template, requ
 from werkzeug.exceptions import HTTPException
 
 from blocksight.answer import SCHEMA
+from blocksight.engine.errors import BlocksightError
 from blocksight.store.database import disk_full
-from engine.errors import BlocksightError
 
 RETRY_SECONDS = 2
 

@@ -8,8 +8,8 @@ from typing import IO, TypeVar
 
 from PIL import Image
 
-from engine.errors import BlocksightError
-from vision.photo import decode_cost_bytes
+from blocksight.engine.errors import BlocksightError
+from blocksight.vision.photo import decode_cost_bytes
 
 # Uploads arriving, waiting or being read: two classrooms' worth. They wait on disk.
 QUEUE_LENGTH = 64

@@ -4,9 +4,9 @@ from typing import Any
 
 from flask import Blueprint, render_template
 
-from vision.photo import MAX_FILE_BYTES
-from webui.access import is_host
-from webui.services import services
+from blocksight.vision.photo import MAX_FILE_BYTES
+from blocksight.webui.access import is_host
+from blocksight.webui.services import services
 
 blueprint = Blueprint("pages", __name__)
 

@@ -6,12 +6,12 @@ from contextlib import suppress
 import numpy as np
 
 from blocksight.answer import Answer, Point
+from blocksight.engine.errors import NoBoardError
 from blocksight.reading import read_photo, read_views
 from blocksight.store import Picture
-from engine.errors import NoBoardError
-from vision.photo import WORKING_LONG_SIDE
-from webui.api.settings import chosen_profile
-from webui.services import Services, services
+from blocksight.vision.photo import WORKING_LONG_SIDE
+from blocksight.webui.api.settings import chosen_profile
+from blocksight.webui.services import Services, services
 
 
 def read_pictures(

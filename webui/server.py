@@ -10,8 +10,8 @@ from cheroot.makefile import MakeFile
 from cheroot.server import HTTPConnection, HTTPRequest
 from cheroot.wsgi import Server
 
-from engine.errors import BlocksightError
-from webui.intake import QUEUE_LENGTH
+from blocksight.engine.errors import BlocksightError
+from blocksight.webui.intake import QUEUE_LENGTH
 
 # Every queued upload holds a thread; the rest keep pages and corrections moving meanwhile.
 THREADS = QUEUE_LENGTH + 32

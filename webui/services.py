@@ -5,10 +5,10 @@ from pathlib import Path
 
 from flask import current_app
 
+from blocksight.calibration.shelf import Shelf
 from blocksight.referee.live import OpenTables
 from blocksight.store import Store
-from calibration.shelf import Shelf
-from webui.intake import Intake
+from blocksight.webui.intake import Intake
 
 EXTENSION = "blocksight"
 

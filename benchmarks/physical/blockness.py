@@ -16,10 +16,10 @@ import numpy as np
 from benchmarks.physical import studio
 from benchmarks.physical.blockness_monsters import place_of
 from benchmarks.physical.blockness_scene import Table, lay_table
-from engine.blockness import Position, default_kit, kit_to_dict, position_after
-from engine.blockness.formats import position_to_dict
+from blocksight.engine.blockness import Position, default_kit, kit_to_dict, position_after
+from blocksight.engine.blockness.formats.positions import position_to_dict
 from training.blockness.games import stand_apart
-from training.blockness_kits import random_game, random_kit
+from training.blockness.kits import random_game, random_kit
 
 FOLDER = Path(".cache/blockness-physical")
 GAMES, KITS = 50, 2

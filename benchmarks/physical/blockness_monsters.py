@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks.physical.studio import Points
-from engine.blockness import Arch, Hole, Kit
+from blocksight.engine.blockness import Arch, Hole, Kit
 
 Solid = tuple[Points, NDArray[np.int64]]
 UP = np.array([0.0, 0.0, 1.0])

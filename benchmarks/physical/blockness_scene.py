@@ -24,7 +24,7 @@ from benchmarks.physical.blockness_monsters import (
     tail_solid,
 )
 from benchmarks.physical.studio import Camera, Points
-from engine.blockness import Arch, End, Kit, Position
+from blocksight.engine.blockness import Arch, End, Kit, Position
 
 PICTURE_SIZE = (1152, 864)
 SHORE = 2  # lattice steps of unpunched card round the holes

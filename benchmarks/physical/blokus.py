@@ -13,7 +13,7 @@ import numpy as np
 
 from benchmarks.physical.blokus_scene import ceiling_tube, table_nodes
 from benchmarks.physical.studio import Camera, load_scene, photograph, room_light
-from engine.blokus import CLASSIC, DUO
+from blocksight.engine.blokus import CLASSIC, DUO
 from training.blokus.positions import legal_position
 
 FOLDER = Path(".cache/blokus-physical")

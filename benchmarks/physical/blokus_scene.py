@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 
 from benchmarks.physical.studio import Camera, Node, Points, linear, mesh, mitsuba, plastic
-from engine.blokus import DUO, PIECES, Position, to_cells
+from blocksight.engine.blokus import DUO, PIECES, Position, to_cells
 
 Rings = list[tuple[float, float]]  # half width and height of each square outline, outside in
 SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]], float)

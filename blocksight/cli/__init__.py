@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from blocksight.cli.outcome import Status, report_failure
-from engine.errors import BlocksightError
+from blocksight.engine.errors import BlocksightError
 
 # Only the chosen command is imported, so that `check` does not wait for OpenCV.
 COMMANDS = {

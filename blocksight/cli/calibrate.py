@@ -5,18 +5,18 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from blocksight.calibration.blockness.kit import learn_kit
+from blocksight.calibration.blokus.colours import learn_colours
+from blocksight.calibration.blokus.lens import learn_lens
+from blocksight.calibration.profile import Profile
+from blocksight.calibration.shelf import Shelf
 from blocksight.cli import flags
 from blocksight.cli.outcome import Status, print_json, warn
+from blocksight.engine.blokus import Position
+from blocksight.engine.errors import BlocksightError
 from blocksight.games import Options, game_of
 from blocksight.games.files import load_positions
-from calibration.colours import learn_colours
-from calibration.kit import learn_kit
-from calibration.lens import learn_lens
-from calibration.profile import Profile
-from calibration.shelf import Shelf
-from engine.blokus import Position
-from engine.errors import BlocksightError
-from vision.photo import Photo, load_photo
+from blocksight.vision.photo import Photo, load_photo
 
 
 def add_arguments(parser: ArgumentParser) -> None:

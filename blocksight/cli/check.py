@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from blocksight.answer import Answer
 from blocksight.cli import flags
 from blocksight.cli.outcome import report_each
+from blocksight.engine.errors import BlocksightError
 from blocksight.games import Json, Options, game_of
 from blocksight.games.files import load_positions
-from engine.errors import BlocksightError
 
 
 def add_arguments(parser: ArgumentParser) -> None:

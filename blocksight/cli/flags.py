@@ -4,8 +4,8 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import replace
 from typing import Any
 
-from engine.errors import BlocksightError
-from engine.options import SCORINGS, Options, Sides, parse_sides, parse_single_last
+from blocksight.engine.errors import BlocksightError
+from blocksight.engine.options import SCORINGS, Options, Sides, parse_sides, parse_single_last
 
 POSITION_FILE_HELP = "a text grid, a .blksgf record or a saved answer; - for standard input"
 
@@ -22,8 +22,8 @@ def profile_keys(args: Namespace) -> dict[str, Any]:
     if args.profile is None:
         return {}
     # A profile also holds a lens and colours, which bring in the picture libraries.
-    from calibration.shelf import find_profile
-    from engine.blockness.kit_format import kit_to_dict
+    from blocksight.calibration.shelf import find_profile
+    from blocksight.engine.blockness.formats.kits import kit_to_dict
 
     kit = find_profile(args.profile).kit
     return {"kit_figures": kit_to_dict(kit)} if kit else {}

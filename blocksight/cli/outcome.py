@@ -8,8 +8,8 @@ from enum import IntEnum
 from typing import Any
 
 from blocksight.answer import Answer, failure_dict
+from blocksight.engine.errors import BlocksightError, NoBoardError
 from blocksight.report import format_answer, printable
-from engine.errors import BlocksightError, NoBoardError
 
 
 class Status(IntEnum):

@@ -12,14 +12,14 @@ from pathlib import Path
 from blocksight import reading
 from blocksight.annotate import PICTURE_SUFFIXES, save_picture, with_caption
 from blocksight.answer import Answer
+from blocksight.calibration.profile import Profile
+from blocksight.calibration.shelf import find_profile
 from blocksight.cli import flags
 from blocksight.cli.outcome import report_each
+from blocksight.engine.errors import BlocksightError, NoBoardError
 from blocksight.games import GAME_NAMES, Options
 from blocksight.games.photo_protocol import AUTO, load_reader, readers_for
-from calibration.profile import Profile
-from calibration.shelf import find_profile
-from engine.errors import BlocksightError, NoBoardError
-from vision.photo import Photo, load_photo
+from blocksight.vision.photo import Photo, load_photo
 
 Result = tuple[str, Answer | BlocksightError]
 

@@ -8,16 +8,16 @@ from pathlib import Path
 
 import segno
 
+from blocksight.calibration.shelf import default_data_folder
 from blocksight.cli.outcome import Status
-from calibration.shelf import default_data_folder
-from engine.errors import BlocksightError
-from webui.access import join_url
-from webui.app import create_app, open_services
-from webui.certificate import tls_context
-from webui.lan import lan_addresses
-from webui.reader import warm_up
-from webui.server import WebServer
-from webui.services import Services
+from blocksight.engine.errors import BlocksightError
+from blocksight.webui.access import join_url
+from blocksight.webui.app import create_app, open_services
+from blocksight.webui.certificate import tls_context
+from blocksight.webui.lan import lan_addresses
+from blocksight.webui.reader import warm_up
+from blocksight.webui.server import WebServer
+from blocksight.webui.services import Services
 
 DEFAULT_PORT = 8421
 CERTIFICATE_FILE = "certificate.pem"

@@ -8,10 +8,10 @@ from typing import Any
 from blocksight.answer import SCHEMA
 from blocksight.cli import flags
 from blocksight.cli.outcome import Status, print_json, report_failure, status_of, warn
+from blocksight.engine.errors import BlocksightError
 from blocksight.games import Game, Json, Options, game_of
 from blocksight.games.files import load_positions
 from blocksight.report import printable
-from engine.errors import BlocksightError
 
 
 @dataclass(frozen=True)

@@ -4,17 +4,17 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from blocksight.calibration.shelf import find_profile
 from blocksight.cli.flags import add_json, add_profile, add_scoring, options_from
 from blocksight.cli.outcome import Status, print_json, report_failure, warn
+from blocksight.engine.errors import BlocksightError, NoBoardError
 from blocksight.games import GAME_NAMES
 from blocksight.games.photo_protocol import AUTO
 from blocksight.referee import Event, Outlook, Referee
 from blocksight.referee.sources import PHOTO_SUFFIXES, camera_frames, photos_in, video_frames
 from blocksight.report import format_answer, printable
-from calibration.shelf import find_profile
-from engine.errors import BlocksightError, NoBoardError
-from vision.arrays import Bgr
-from vision.photo import load_photo
+from blocksight.vision.arrays import Bgr
+from blocksight.vision.photo import load_photo
 
 # Far more cameras than a computer has. A longer number is a file's name.
 _MAX_CAMERA_DIGITS = 2

@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
+from blocksight.engine.blokus import VARIANTS, Move, Position
+from blocksight.engine.blokus.formats.blksgf_reader import Replay
+from blocksight.engine.blokus.formats.blksgf_writer import write_blksgf
+from blocksight.engine.blokus.record import Record
+from blocksight.engine.errors import BlocksightError
 from blocksight.games.blokus_json import read_table
 from blocksight.games.blokus_records import replay_to_dict
 from blocksight.games.fields import has_texts, is_list, read_cells
 from blocksight.store.document import MAX_TEXT_LENGTH, GameDocument, one_line
-from engine.blokus import VARIANTS, Move, Position
-from engine.blokus.blksgf_reader import Replay
-from engine.blokus.blksgf_writer import write_blksgf
-from engine.blokus.record import Record
-from engine.errors import BlocksightError
 
 
 def game_as_blksgf(document: GameDocument) -> str:

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from blocksight.engine.blokus import VARIANTS
+from blocksight.engine.blokus.formats.blksgf_writer import MIME_TYPE
 from blocksight.export.as_blksgf import game_as_blksgf
 from blocksight.export.as_csv import games_as_csv
 from blocksight.export.as_json import game_as_json, listed
 from blocksight.games import GAME_NAMES
 from blocksight.store import Picture, StoredGame
-from engine.blokus import VARIANTS
-from engine.blokus.blksgf_writer import MIME_TYPE
 
 
 @dataclass(frozen=True)

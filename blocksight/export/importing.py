@@ -10,6 +10,9 @@ from itertools import islice
 from typing import Any
 
 from blocksight.answer import SCHEMA
+from blocksight.engine.blokus.formats.blksgf_reader import read_blksgf
+from blocksight.engine.blokus.formats.sgf import looks_like_sgf
+from blocksight.engine.errors import BlocksightError
 from blocksight.export.as_blksgf import document_of_replay
 from blocksight.games import Json, Options, game_of
 from blocksight.games.fields import bad_field
@@ -17,10 +20,7 @@ from blocksight.games.files import MAX_FILE_BYTES, parse_positions
 from blocksight.store import GameDocument, Picture, Store
 from blocksight.store.pictures import MAX_LONG_SIDE, picture_of
 from blocksight.store.stamps import is_id
-from engine.blokus.blksgf_reader import read_blksgf
-from engine.errors import BlocksightError
-from engine.sgf import looks_like_sgf
-from vision.photo import decode_cost_bytes
+from blocksight.vision.photo import decode_cost_bytes
 
 MAX_PHOTOS = 4
 # Python's JSON reader needs about this much for each value, and for each byte of text.

@@ -4,9 +4,9 @@ from importlib import import_module
 from typing import cast
 
 from blocksight.answer import SCHEMA
+from blocksight.engine.errors import BlocksightError
+from blocksight.engine.options import Options
 from blocksight.games.protocol import Game, Hint, Json, Placement
-from engine.errors import BlocksightError
-from engine.options import Options
 
 __all__ = ["GAME_NAMES", "Game", "Hint", "Json", "Options", "Placement", "game_named", "game_of"]
 

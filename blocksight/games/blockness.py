@@ -3,18 +3,18 @@
 from typing import Any
 
 from blocksight.answer import Answer
+from blocksight.engine.blockness import Move, Position, Rules, legal_moves
+from blocksight.engine.blockness.formats.positions import move_to_dict
+from blocksight.engine.blockness.formats.records import table_from_dict, table_to_dict
+from blocksight.engine.blockness.hints import hint
+from blocksight.engine.blockness.judge import judge
+from blocksight.engine.blockness.table import Table
+from blocksight.engine.errors import BlocksightError
+from blocksight.engine.options import Options
 from blocksight.games.blockness_look import read_look
 from blocksight.games.blockness_text import describe, move_text
 from blocksight.games.fields import read_advice, read_corners
 from blocksight.games.protocol import Hint, Json, Placement
-from engine.blockness import Move, Position, Rules, legal_moves
-from engine.blockness.formats import move_to_dict
-from engine.blockness.hints import hint
-from engine.blockness.judge import judge
-from engine.blockness.table import Table
-from engine.blockness.table_format import table_from_dict, table_to_dict
-from engine.errors import BlocksightError
-from engine.options import Options
 
 
 class BlockNessGame:

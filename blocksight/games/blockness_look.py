@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from blocksight.engine.blockness import default_kit
+from blocksight.engine.blockness.formats.fields import MAX_LAKE_SIDE, MAX_LEVEL, Field
+from blocksight.engine.blockness.table import Table
 from blocksight.games.protocol import Json
-from engine.blockness import default_kit
-from engine.blockness.fields import MAX_LAKE_SIDE, MAX_LEVEL, Field
-from engine.blockness.table import Table
 
 # Two of the real set's colours are not known.
 MORE_COLOURS = ("red", "yellow", "pink", "white", "blue", "brown")

@@ -4,11 +4,11 @@ import cv2
 import numpy as np
 
 from blocksight.answer import Answer
-from engine.blockness import Hole
-from engine.blockness.formats import position_from_dict
-from vision.arrays import Bgr, Floats
-from vision.blockness.camera import Camera, transform
-from vision.photo import Photo
+from blocksight.engine.blockness import Hole
+from blocksight.engine.blockness.formats.positions import position_from_dict
+from blocksight.vision.arrays import Bgr, Floats
+from blocksight.vision.blockness.camera import Camera, transform
+from blocksight.vision.photo import Photo
 
 WHITE, BLACK = (255, 255, 255), (20, 20, 20)
 FOUL, DOUBT, UNNAMED = (255, 0, 255), (255, 255, 0), (150, 150, 150)

@@ -4,19 +4,19 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+from blocksight.calibration.profile import Profile
+from blocksight.engine.blockness import Kit
+from blocksight.engine.blockness.assumed_kit import lake_around
+from blocksight.engine.blockness.formats.records import table_to_dict
+from blocksight.engine.blockness.table import Table
+from blocksight.engine.errors import NoBoardError
 from blocksight.games.blockness_overlay import draw_holes, draw_overlay
 from blocksight.games.photo_protocol import Corners, Sighting
-from calibration.profile import Profile
-from engine.blockness import Kit
-from engine.blockness.assumed_kit import lake_around
-from engine.blockness.table import Table
-from engine.blockness.table_format import table_to_dict
-from engine.errors import NoBoardError
-from vision.arrays import Bgr
-from vision.blockness.locate import locate_lake
-from vision.blockness.reader import read_lake
-from vision.blockness.reading import LakeReading
-from vision.photo import Photo
+from blocksight.vision.arrays import Bgr
+from blocksight.vision.blockness.locate import locate_lake
+from blocksight.vision.blockness.reader import read_lake
+from blocksight.vision.blockness.reading import LakeReading
+from blocksight.vision.photo import Photo
 
 # The share of the holes seen that may lie off the kit's map: pebbles of the shore's print.
 MAX_STRAY_HOLES = 0.08

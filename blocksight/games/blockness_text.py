@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from string import ascii_uppercase
 
 from blocksight.answer import Answer
-from engine.blockness import Hole, Move
-from engine.blockness.formats import position_from_dict
-from engine.blockness.judge import Standing
-from engine.blockness.kit import NO_HOLE
+from blocksight.engine.blockness import Hole, Move
+from blocksight.engine.blockness.formats.positions import position_from_dict
+from blocksight.engine.blockness.judge import Standing
+from blocksight.engine.blockness.kit import NO_HOLE
 
 _CAN_MOVE = {True: "yes", False: "no", None: "unsure"}
 _KEY = "a foot is its colour's letter and its height; @ head, ~ tail, ! foul, ? check"

@@ -4,19 +4,19 @@ from dataclasses import dataclass
 from typing import Any
 
 from blocksight.answer import Advice, Answer
+from blocksight.engine.blokus import CLASSIC, DUO, Bitboard, Colour, Move, Position, Variant
+from blocksight.engine.blokus.bitboard import to_cells
+from blocksight.engine.blokus.hint import suggest
+from blocksight.engine.blokus.judge import Table, Verdict, judge, named_sides
+from blocksight.engine.blokus.moves import legal_moves
+from blocksight.engine.blokus.notation import format_cells
+from blocksight.engine.blokus.rules import tile_name
+from blocksight.engine.blokus.scoring import single_could_be_last
+from blocksight.engine.options import Options
 from blocksight.games.blokus_json import read_record_foul, read_table, record_summary
 from blocksight.games.blokus_text import describe
 from blocksight.games.fields import is_list, read_advice, read_corners
 from blocksight.games.protocol import Hint, Json, Placement
-from engine.blokus import CLASSIC, DUO, Bitboard, Colour, Move, Position, Variant
-from engine.blokus.bitboard import to_cells
-from engine.blokus.hint import suggest
-from engine.blokus.judge import Table, Verdict, judge, named_sides
-from engine.blokus.moves import legal_moves
-from engine.blokus.notation import format_cells
-from engine.blokus.rules import tile_name
-from engine.blokus.scoring import single_could_be_last
-from engine.options import Options
 
 _BONUS_REFUSED = "single-not-last"
 

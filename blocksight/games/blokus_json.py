@@ -2,12 +2,12 @@
 
 from typing import Any
 
+from blocksight.engine.blokus import Bitboard, Colour, Position, Variant, to_cells
+from blocksight.engine.blokus.judge import Table
+from blocksight.engine.blokus.notation import parse_cells
+from blocksight.engine.verdict import Violation
 from blocksight.games.fields import bad_field, has_texts, is_list, read_cells, read_tile_names
 from blocksight.games.protocol import Json
-from engine.blokus import Bitboard, Colour, Position, Variant, to_cells
-from engine.blokus.judge import Table
-from engine.blokus.notation import parse_cells
-from engine.verdict import Violation
 
 
 def read_table(data: Json, variant: Variant) -> Table:

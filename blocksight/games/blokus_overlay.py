@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 
 from blocksight.answer import Answer
-from engine.verdict import Cell
-from vision.arrays import Bgr, Floats, Ints
-from vision.blokus.classify import View
-from vision.blokus.pictures import KIND_COLOURS, enlarged
+from blocksight.engine.verdict import Cell
+from blocksight.vision.arrays import Bgr, Floats, Ints
+from blocksight.vision.blokus.classify import View
+from blocksight.vision.blokus.pictures import KIND_COLOURS, enlarged
 
 LETTERS = ".BYRG"
 WHITE, BLACK = (255, 255, 255), (20, 20, 20)

@@ -5,18 +5,18 @@ from dataclasses import asdict, replace
 from functools import partial
 from typing import Any
 
+from blocksight.calibration.profile import Profile
+from blocksight.engine.blokus import VARIANTS
+from blocksight.engine.blokus.judge import Table
 from blocksight.games.blokus_json import table_to_dict
 from blocksight.games.blokus_overlay import draw_overlay
 from blocksight.games.photo_protocol import AUTO, Corners, Sighting
-from calibration.profile import Profile
-from engine.blokus import VARIANTS
-from engine.blokus.judge import Table
-from vision.arrays import Bgr
-from vision.blockness.locate import is_plainly_a_lake
-from vision.blokus.find import Setup
-from vision.blokus.pictures import reading_steps, search_picture
-from vision.blokus.reader import Reading, read_board
-from vision.photo import Photo
+from blocksight.vision.arrays import Bgr
+from blocksight.vision.blockness.locate import is_plainly_a_lake
+from blocksight.vision.blokus.find import Setup
+from blocksight.vision.blokus.pictures import reading_steps, search_picture
+from blocksight.vision.blokus.reader import Reading, read_board
+from blocksight.vision.photo import Photo
 
 
 def sight(

@@ -3,16 +3,16 @@
 from collections.abc import Mapping
 from typing import Any
 
+from blocksight.engine.blokus import VARIANTS
+from blocksight.engine.blokus.formats.blksgf_reader import Replay
+from blocksight.engine.blokus.formats.blksgf_writer import write_blksgf
+from blocksight.engine.blokus.judge import Table
+from blocksight.engine.blokus.notation import format_cells
+from blocksight.engine.blokus.record import Record
+from blocksight.engine.errors import BlocksightError
+from blocksight.engine.options import Options
 from blocksight.games.blokus_json import read_table, table_to_dict
 from blocksight.games.protocol import Json
-from engine.blokus import VARIANTS
-from engine.blokus.blksgf_reader import Replay
-from engine.blokus.blksgf_writer import write_blksgf
-from engine.blokus.judge import Table
-from engine.blokus.notation import format_cells
-from engine.blokus.record import Record
-from engine.errors import BlocksightError
-from engine.options import Options
 
 
 def replay_to_dict(replay: Replay) -> dict[str, Any]:

@@ -4,9 +4,9 @@ from string import ascii_lowercase
 from textwrap import wrap
 
 from blocksight.answer import Answer
-from engine.blokus import Colour
-from engine.blokus.judge import Standing
-from engine.blokus.textgrid import DOUBT_MARK, FOUL_MARK
+from blocksight.engine.blokus import Colour
+from blocksight.engine.blokus.formats.textgrid import DOUBT_MARK, FOUL_MARK
+from blocksight.engine.blokus.judge import Standing
 
 _CAN_MOVE = {True: "yes", False: "no", None: "unsure"}
 _LINE_WIDTH = 80

@@ -3,9 +3,9 @@
 from typing import TypeGuard
 
 from blocksight.answer import Advice, Point
+from blocksight.engine.errors import BlocksightError
+from blocksight.engine.verdict import Cell
 from blocksight.games.protocol import Json
-from engine.errors import BlocksightError
-from engine.verdict import Cell
 
 # Far outside any photo; it also keeps out infinity and NaN, which JSON cannot carry.
 _MAX_PIXEL = 1e6

@@ -7,12 +7,12 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from blocksight.engine.blokus.formats.blksgf_reader import read_blksgf
+from blocksight.engine.blokus.formats.sgf import looks_like_sgf
+from blocksight.engine.blokus.formats.textgrid import parse_grid
+from blocksight.engine.errors import BlocksightError
 from blocksight.games.blokus_json import table_to_dict
 from blocksight.games.blokus_records import replay_to_dict
-from engine.blokus.blksgf_reader import read_blksgf
-from engine.blokus.textgrid import parse_grid
-from engine.errors import BlocksightError
-from engine.sgf import looks_like_sgf
 
 STANDARD_INPUT = "-"
 # Hundreds of saved answers, or forty times Pentobi's largest opening book.

@@ -6,10 +6,10 @@ from importlib import import_module
 from typing import Protocol, cast
 
 from blocksight.answer import Answer
+from blocksight.calibration.profile import Profile
 from blocksight.games import Json, game_named
-from calibration.profile import Profile
-from vision.arrays import Bgr
-from vision.photo import Photo
+from blocksight.vision.arrays import Bgr
+from blocksight.vision.photo import Photo
 
 AUTO = "auto"
 Corners = Sequence[Sequence[float]]

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from blocksight.answer import Answer
-from engine.options import Options
-from engine.verdict import Cell
+from blocksight.engine.options import Options
+from blocksight.engine.verdict import Cell
 
 Json = Mapping[str, Any]
 """A position in an answer's own keys. It is not trusted; keys that are not needed are ignored."""

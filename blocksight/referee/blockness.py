@@ -7,6 +7,13 @@ from functools import cached_property
 from typing import Any, Self
 
 from blocksight.answer import Point
+from blocksight.calibration.profile import Profile
+from blocksight.engine.blockness import Hole, Kit
+from blocksight.engine.blockness.assumed_kit import lake_around
+from blocksight.engine.blockness.formats.positions import move_to_dict, position_to_dict
+from blocksight.engine.blockness.formats.records import table_from_dict, table_to_dict
+from blocksight.engine.blockness.fouls import SEGMENTS_PER_COLOUR
+from blocksight.engine.blockness.table import Doubt, DoubtKind, Table
 from blocksight.games import Json
 from blocksight.games.blockness_photo import fits_kit
 from blocksight.referee.blockness_amend import (
@@ -31,17 +38,10 @@ from blocksight.referee.blockness_saved import log_from_dict, log_to_dict, repla
 from blocksight.referee.blockness_sight import LakeChange, Memory, Span, look_again
 from blocksight.referee.events import missing_from
 from blocksight.referee.protocol import Covered, Entry, Mismatch, Turn
-from calibration.profile import Profile
-from engine.blockness import Hole, Kit
-from engine.blockness.assumed_kit import lake_around
-from engine.blockness.formats import move_to_dict, position_to_dict
-from engine.blockness.fouls import SEGMENTS_PER_COLOUR
-from engine.blockness.table import Doubt, DoubtKind, Table
-from engine.blockness.table_format import table_from_dict, table_to_dict
-from vision.blockness.locate import locate_lake
-from vision.blockness.reader import read_lake
-from vision.blockness.reading import BgrColour, LakeReading
-from vision.photo import Photo
+from blocksight.vision.blockness.locate import locate_lake
+from blocksight.vision.blockness.reader import read_lake
+from blocksight.vision.blockness.reading import BgrColour, LakeReading
+from blocksight.vision.photo import Photo
 
 __all__ = ["LOOK_COST", "join", "observe", "replay", "resume"]
 

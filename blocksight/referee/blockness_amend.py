@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 
+from blocksight.engine.blockness import Arch, Position
+from blocksight.engine.blockness.chains import longest_chains
 from blocksight.referee.blockness_explain import MAX_NEW, New, explain, moves_of
 from blocksight.referee.blockness_log import EndsPut, Lifted, Log, Placed, Segment, Step
-from engine.blockness import Arch, Position
-from engine.blockness.chains import longest_chains
 
 # In pitches, for a level that the players name and no segment has shown yet.
 UNSEEN_LEVEL_STEP = 0.5

@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, permutations
 
+from blocksight.engine.blockness import End, Hole
 from blocksight.referee.blockness_log import EndsPut, Lifted, Log, Placed, Segment, Step
 from blocksight.referee.protocol import Kind, Mismatch
-from engine.blockness import End, Hole
 
 # A round and a half. Any more at once is another game, and its orders too many to try.
 MAX_NEW = 6

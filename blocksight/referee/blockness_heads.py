@@ -5,11 +5,11 @@ Each end is known by the hole that it began at, which stays the same as the mons
 
 from collections.abc import Iterable, Iterator, Mapping
 
+from blocksight.engine.blockness import End, Hole
+from blocksight.engine.blockness.table import Doubt, DoubtKind
 from blocksight.referee.blockness_explain import turned_round
 from blocksight.referee.blockness_log import EndsPut, Log
-from engine.blockness import End, Hole
-from engine.blockness.table import Doubt, DoubtKind
-from vision.blockness.figures import Figures
+from blocksight.vision.blockness.figures import Figures
 
 Tally = Mapping[Hole, float]
 """How much more like a head than a tail each end has looked. One plain sighting adds about 1."""

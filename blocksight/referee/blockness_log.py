@@ -7,15 +7,25 @@ from functools import cached_property
 from itertools import takewhile
 from typing import NamedTuple
 
+from blocksight.calibration.blockness.pieces import MIN_LEVEL_STEP, level_tops, nearest_level
+from blocksight.engine.blockness import (
+    Arch,
+    End,
+    Hole,
+    Kit,
+    Move,
+    Position,
+    Rules,
+    can_move,
+    legal_moves,
+)
+from blocksight.engine.blockness.fouls import SEGMENTS_PER_COLOUR, Rule, foul, why_illegal
+from blocksight.engine.blockness.kit import PLAYER_COUNTS
+from blocksight.engine.blockness.position import DIRECTIONS, neighbours
+from blocksight.engine.blockness.records import skipped
+from blocksight.engine.verdict import Violation
 from blocksight.referee.protocol import Entry, Kind, Turn
-from calibration.kit_pieces import MIN_LEVEL_STEP, level_tops, nearest_level
-from engine.blockness import Arch, End, Hole, Kit, Move, Position, Rules, can_move, legal_moves
-from engine.blockness.fouls import SEGMENTS_PER_COLOUR, Rule, foul, why_illegal
-from engine.blockness.kit import PLAYER_COUNTS
-from engine.blockness.position import DIRECTIONS, neighbours
-from engine.blockness.records import skipped
-from engine.verdict import Violation
-from vision.blockness.proposals import MAX_LENGTH
+from blocksight.vision.blockness.proposals import MAX_LENGTH
 
 # Each level clears the one below, but bars measure thicker, and levels nearer, than they are.
 STEP_IN_THICKNESSES = 0.65

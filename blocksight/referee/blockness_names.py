@@ -6,10 +6,10 @@ from typing import TypeVar
 
 import numpy as np
 
+from blocksight.engine.blockness import Kit
 from blocksight.referee.blockness_log import EndsPut, Lifted, Log, Segment, Step
-from engine.blockness import Kit
-from vision.blockness.palette import OTHER_PAINT, distances
-from vision.blockness.reading import BgrColour
+from blocksight.vision.blockness.palette import OTHER_PAINT, distances
+from blocksight.vision.blockness.reading import BgrColour
 
 Names = Mapping[str, str]
 """From each name that changes to the new one."""

@@ -2,11 +2,16 @@
 
 from typing import Any
 
+from blocksight.engine.blockness import End, Hole, Position, kit_from_dict, kit_to_dict
+from blocksight.engine.blockness.formats.fields import Field
+from blocksight.engine.blockness.formats.positions import (
+    MAX_ARCHES,
+    move_from,
+    position_from,
+    position_to_dict,
+)
 from blocksight.games import Json
 from blocksight.referee.blockness_log import EndsPut, Lifted, Log, Placed, Segment, Step, in_words
-from engine.blockness import End, Hole, Position, kit_from_dict, kit_to_dict
-from engine.blockness.fields import Field
-from engine.blockness.formats import MAX_ARCHES, move_from, position_from, position_to_dict
 
 
 def log_to_dict(log: Log) -> dict[str, Any]:

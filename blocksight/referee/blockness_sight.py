@@ -13,17 +13,17 @@ from itertools import islice, product
 import cv2
 import numpy as np
 
-from engine.blockness import Hole, Kit
-from vision.arrays import Floats
-from vision.blockness import align
-from vision.blockness.appraisal import appraise
-from vision.blockness.evidence import Evidence, sample_view
-from vision.blockness.figures import Figures, find_figures, with_strays_confirmed
-from vision.blockness.fitting import Arches, measure_heights
-from vision.blockness.inspection import inspect
-from vision.blockness.palette import name_paints
-from vision.blockness.reading import BgrColour
-from vision.blockness.rebuild import (
+from blocksight.engine.blockness import Hole, Kit
+from blocksight.vision.arrays import Floats
+from blocksight.vision.blockness import align
+from blocksight.vision.blockness.appraisal import appraise
+from blocksight.vision.blockness.evidence import Evidence, sample_view
+from blocksight.vision.blockness.figures import Figures, find_figures, with_strays_confirmed
+from blocksight.vision.blockness.fitting import Arches, measure_heights
+from blocksight.vision.blockness.inspection import inspect
+from blocksight.vision.blockness.palette import name_paints
+from blocksight.vision.blockness.reading import BgrColour
+from blocksight.vision.blockness.rebuild import (
     Sketch,
     arches_of,
     best_scene,
@@ -31,10 +31,10 @@ from vision.blockness.rebuild import (
     careful_search,
     sketch,
 )
-from vision.blockness.search import Scene, Search
-from vision.blockness.shape import Spans, Style
-from vision.blockness.view import LakeView, as_points, view_lake
-from vision.photo import Photo
+from blocksight.vision.blockness.search import Scene, Search
+from blocksight.vision.blockness.shape import Spans, Style
+from blocksight.vision.blockness.view import LakeView, as_points, view_lake
+from blocksight.vision.photo import Photo
 
 # In the evidence's units, where an arch in plain view is worth about 300.
 KNOWN_BONUS, SURPRISE_COST = 140.0, 40.0

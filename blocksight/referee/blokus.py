@@ -4,21 +4,29 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
+from blocksight.calibration.profile import Profile
+from blocksight.engine.blokus import (
+    VARIANTS,
+    Bitboard,
+    Move,
+    Position,
+    follow,
+    open_corners,
+    to_cells,
+)
+from blocksight.engine.blokus.follow.saved import course_from_dict, course_to_dict
+from blocksight.engine.blokus.judge import Table
+from blocksight.engine.blokus.notation import cells_in_words
+from blocksight.engine.blokus.rules import TileNames, tile_name
 from blocksight.games import Json
 from blocksight.games.blokus_json import read_table, table_to_dict
 from blocksight.games.fields import bad_field, has_texts, is_list, read_cells, read_tile_names
 from blocksight.games.photo_protocol import AUTO
 from blocksight.referee.blokus_sight import BlokusSight, look
 from blocksight.referee.protocol import Covered, Entry, Kind, Mismatch, Turn
-from calibration.profile import Profile
-from engine.blokus import VARIANTS, Bitboard, Move, Position, follow, open_corners, to_cells
-from engine.blokus.follow.saved import course_from_dict, course_to_dict
-from engine.blokus.judge import Table
-from engine.blokus.notation import cells_in_words
-from engine.blokus.rules import TileNames, tile_name
-from vision.blokus.decode import bitboard_of, most_likely_position
-from vision.blokus.find import Setup
-from vision.photo import Photo
+from blocksight.vision.blokus.decode import bitboard_of, most_likely_position
+from blocksight.vision.blokus.find import Setup
+from blocksight.vision.photo import Photo
 
 LOOK_COST = 1.0
 # No game has more moves than squares on its board.

@@ -7,16 +7,16 @@ import cv2
 import numpy as np
 
 from blocksight.answer import Point
-from engine.blokus import Position, to_cells
-from engine.blokus.bitboard import bit
-from engine.blokus.follow.evidence import CERTAIN, UNKNOWN, Evidence
-from engine.errors import NoBoardError
-from vision.arrays import Floats, Mask
-from vision.blokus.decode import bitboard_of
-from vision.blokus.find import Setup, find_board, follow_board
-from vision.blokus.nets import EMPTY, HIDDEN, STAND_IN
-from vision.blokus.observation import Observation
-from vision.photo import Photo
+from blocksight.engine.blokus import Position, to_cells
+from blocksight.engine.blokus.bitboard import bit
+from blocksight.engine.blokus.follow.evidence import CERTAIN, UNKNOWN, Evidence
+from blocksight.engine.errors import NoBoardError
+from blocksight.vision.arrays import Floats, Mask
+from blocksight.vision.blokus.decode import bitboard_of
+from blocksight.vision.blokus.find import Setup, find_board, follow_board
+from blocksight.vision.blokus.nets import EMPTY, HIDDEN, STAND_IN
+from blocksight.vision.blokus.observation import Observation
+from blocksight.vision.photo import Photo
 
 # Fewer hidden cells than a fingertip covers are specks in the reading.
 MIN_HAND_CELLS = 3

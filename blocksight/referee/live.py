@@ -13,6 +13,8 @@ from functools import partial
 from typing import Any
 
 from blocksight.answer import Point
+from blocksight.calibration.profile import Profile
+from blocksight.engine.errors import BlocksightError
 from blocksight.games import Json, Options
 from blocksight.referee.events import Event, entry_event
 from blocksight.referee.protocol import Turn
@@ -22,9 +24,7 @@ from blocksight.store import GameDocument, Picture, Store, StoredGame
 from blocksight.store.document import position_of
 from blocksight.store.pictures import picture_of
 from blocksight.store.tables import StoredTable
-from calibration.profile import Profile
-from engine.errors import BlocksightError
-from vision.photo import load_photo
+from blocksight.vision.photo import load_photo
 
 # Enough to see that something moved. A 720p frame gets there by the quick half-size decode.
 GLANCE_LONG_SIDE = 480

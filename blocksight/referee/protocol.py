@@ -7,11 +7,11 @@ from importlib import import_module
 from typing import Any, Protocol, Self, cast
 
 from blocksight.answer import Point
+from blocksight.calibration.profile import Profile
+from blocksight.engine.verdict import Cell, Violation
 from blocksight.games import Json, game_named
 from blocksight.games.photo_protocol import AUTO
-from calibration.profile import Profile
-from engine.verdict import Cell, Violation
-from vision.photo import Photo
+from blocksight.vision.photo import Photo
 
 # In the order in which a frame is shown to them.
 _FOLLOWERS = {

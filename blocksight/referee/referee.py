@@ -7,16 +7,16 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from blocksight.answer import Point
+from blocksight.calibration.profile import Profile
+from blocksight.engine.errors import NoBoardError
 from blocksight.games import Options
 from blocksight.games.photo_protocol import AUTO
 from blocksight.referee.events import Event, end_event, missing_from, start_event
 from blocksight.referee.protocol import Course, Covered, Follower, Mismatch, Sight, followers_for
 from blocksight.referee.scorebook import Scorebook, new_moves
 from blocksight.referee.stillness import Stillness
-from calibration.profile import Profile
-from engine.errors import NoBoardError
-from vision.arrays import Bgr
-from vision.photo import Photo, load_photo
+from blocksight.vision.arrays import Bgr
+from blocksight.vision.photo import Photo, load_photo
 
 # A change is believed once two looks this far apart agree on it: sooner if the picture is still.
 CONFIRM_STILL_SECONDS, CONFIRM_MOVING_SECONDS = 0.19, 0.75

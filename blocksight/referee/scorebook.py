@@ -4,10 +4,10 @@ from dataclasses import replace
 from typing import Any, Self
 
 from blocksight.answer import Answer
+from blocksight.engine.errors import BlocksightError
 from blocksight.games import Json, Options, game_named
 from blocksight.referee.events import Event, changes, end_event, missing_from
 from blocksight.referee.protocol import Course, Entry, Kind, followers_for
-from engine.errors import BlocksightError
 
 # A later version must go on reading this one: `from_dict` is the place to convert it.
 FORMAT_VERSION = 1

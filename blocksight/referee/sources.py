@@ -9,8 +9,8 @@ from pathlib import Path
 
 import cv2
 
-from engine.errors import BlocksightError
-from vision.arrays import Bgr
+from blocksight.engine.errors import BlocksightError
+from blocksight.vision.arrays import Bgr
 
 PHOTO_SUFFIXES = {
     ".jpg",

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from blocksight.answer import Point
-from vision.arrays import Bgr, Floats
+from blocksight.vision.arrays import Bgr, Floats
 
 # Four to six pixels a cell, so that a single square is still a patch of its own.
 THUMBNAIL_SIDE = 120

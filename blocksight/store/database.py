@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from blocksight.engine.errors import BlocksightError
 from blocksight.store.schema import APPLICATION_ID, MIGRATIONS
-from engine.errors import BlocksightError
 
 # How long to wait for another program, such as a backup, that holds the file.
 LOCK_WAIT_SECONDS = 10

@@ -9,10 +9,10 @@ from functools import cached_property
 from typing import Any, Self
 
 from blocksight.answer import Answer
+from blocksight.engine.errors import BlocksightError
 from blocksight.games import Json, Options, game_named
 from blocksight.games.fields import bad_field
 from blocksight.store.stamps import now, timestamp
-from engine.errors import BlocksightError
 
 # A later version must go on reading this one: `from_dict` is the place to convert it.
 DOCUMENT_VERSION = 1

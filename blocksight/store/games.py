@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
+from blocksight.engine.errors import BlocksightError
 from blocksight.store.database import Database
 from blocksight.store.document import GameDocument
 from blocksight.store.photos import Photos, Picture, StoredPhoto
 from blocksight.store.stamps import ago, new_id, now
 from blocksight.store.totals import Totals
-from engine.errors import BlocksightError
 
 UNDO_DELETE_WITHIN = timedelta(days=30)
 # Between batches of a long export, other requests get their turn at the database.

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any
 
+from blocksight.engine.errors import BlocksightError
 from blocksight.store.database import Database
 from blocksight.store.stamps import ago, new_id, now
-from engine.errors import BlocksightError
 
 KEEP_WITHOUT_GAME = timedelta(days=1)
 

@@ -3,8 +3,8 @@
 import cv2
 
 from blocksight.store.photos import Picture
-from vision.arrays import Bgr
-from vision.photo import load_photo
+from blocksight.vision.arrays import Bgr
+from blocksight.vision.photo import load_photo
 
 # Enough for a sharp close-up of one cell. A 12-megapixel JPEG gets there by the quick half-size
 # decode alone.

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
+from blocksight.engine.errors import BlocksightError
 from blocksight.games import Json
 from blocksight.store.database import Database
 from blocksight.store.stamps import ago, new_id, now
-from engine.errors import BlocksightError
 
 KEEP_WITHOUT_GAME = timedelta(days=1)
 MAX_LISTED = 12

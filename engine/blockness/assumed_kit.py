@@ -3,9 +3,9 @@
 from collections import Counter
 from dataclasses import replace
 
-from engine.blockness.kit import NO_HOLE, Kit, PieceSet
-from engine.blockness.kit_format import default_kit
-from engine.blockness.position import Hole, Position
+from blocksight.engine.blockness.formats.kits import default_kit
+from blocksight.engine.blockness.kit import NO_HOLE, Kit, PieceSet
+from blocksight.engine.blockness.position import Hole, Position
 
 
 def lake_around(seen: frozenset[Hole]) -> tuple[str, ...]:

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
 from itertools import islice, pairwise, permutations, product
 
-from engine.blockness.chains import Chain, longest_chains, runs_between
-from engine.blockness.fouls import SEGMENTS_PER_COLOUR, Rule, foul, is_start
-from engine.blockness.position import Arch, Hole, Position
-from engine.blockness.rules import OverOwnEnd, Rules
-from engine.verdict import Violation
+from blocksight.engine.blockness.chains import Chain, longest_chains, runs_between
+from blocksight.engine.blockness.fouls import SEGMENTS_PER_COLOUR, Rule, foul, is_start
+from blocksight.engine.blockness.position import Arch, Hole, Position
+from blocksight.engine.blockness.rules import OverOwnEnd, Rules
+from blocksight.engine.verdict import Violation
 
 # If a position has more possible histories than this, none is held against it.
 MAX_HISTORIES = 2_000

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.blockness.position import Arch, Hole, neighbours
+from blocksight.engine.blockness.position import Arch, Hole, neighbours
 
 # Ten arches take a few hundred steps. Only a made-up heap of arches gets near this.
 MAX_SEARCH_STEPS = 20_000

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
 
-from engine.blockness.position import Arch, Hole, Move, Position, are_neighbours
-from engine.blockness.rules import OverOwnEnd, Rules, ends_in_the_way, pieces_left
-from engine.verdict import Violation
+from blocksight.engine.blockness.position import Arch, Hole, Move, Position, are_neighbours
+from blocksight.engine.blockness.rules import OverOwnEnd, Rules, ends_in_the_way, pieces_left
+from blocksight.engine.verdict import Violation
 
 SEGMENTS_PER_COLOUR = 10
 

@@ -4,8 +4,8 @@ import math
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from engine.blockness.position import Move, Position
-from engine.blockness.rules import Rules, legal_moves
+from blocksight.engine.blockness.position import Move, Position
+from blocksight.engine.blockness.rules import Rules, legal_moves
 
 # Weights against the logarithm of one's own number of placements.
 CROWDING_OTHERS = 1.0

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from engine.blockness.audit import audit
-from engine.blockness.fouls import Rule
-from engine.blockness.position import Piece
-from engine.blockness.records import first_illegal_move
-from engine.blockness.rules import can_move, pieces_left
-from engine.blockness.table import Doubt, Table
-from engine.errors import BlocksightError
-from engine.options import Options
-from engine.verdict import Question, Side, Violation, nobody_can_move
+from blocksight.engine.blockness.audit import audit
+from blocksight.engine.blockness.fouls import Rule
+from blocksight.engine.blockness.position import Piece
+from blocksight.engine.blockness.records import first_illegal_move
+from blocksight.engine.blockness.rules import can_move, pieces_left
+from blocksight.engine.blockness.table import Doubt, Table
+from blocksight.engine.errors import BlocksightError
+from blocksight.engine.options import Options
+from blocksight.engine.verdict import Question, Side, Violation, nobody_can_move
 
 SECOND_VIEW = "second-view"
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from engine.blockness.position import Hole, Piece
+from blocksight.engine.blockness.position import Hole, Piece
 
 PLAYER_COUNTS = (2, 3, 4)
 NO_HOLE = "."

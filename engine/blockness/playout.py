@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from random import Random
 
-from engine.blockness.position import Move, Position
-from engine.blockness.rules import Rules, legal_moves
+from blocksight.engine.blockness.position import Move, Position
+from blocksight.engine.blockness.rules import Rules, legal_moves
 
 Player = Callable[[Position, list[Move], Random], Move]
 

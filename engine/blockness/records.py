@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.blockness.fouls import Rule, foul, why_illegal
-from engine.blockness.position import Move, Position
-from engine.blockness.rules import OverOwnEnd, Rules, can_move
-from engine.verdict import Violation
+from blocksight.engine.blockness.fouls import Rule, foul, why_illegal
+from blocksight.engine.blockness.position import Move, Position
+from blocksight.engine.blockness.rules import OverOwnEnd, Rules, can_move
+from blocksight.engine.verdict import Violation
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
-from engine.blockness.kit import PLAYER_COUNTS, Kit
-from engine.blockness.position import (
+from blocksight.engine.blockness.kit import PLAYER_COUNTS, Kit
+from blocksight.engine.blockness.position import (
     DIRECTIONS,
     Arch,
     End,

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from engine.blockness.assumed_kit import assumed_kit
-from engine.blockness.kit import Kit
-from engine.blockness.position import Hole, Move, Position
-from engine.blockness.rules import OverOwnEnd, Rules
+from blocksight.engine.blockness.assumed_kit import assumed_kit
+from blocksight.engine.blockness.kit import Kit
+from blocksight.engine.blockness.position import Hole, Move, Position
+from blocksight.engine.blockness.rules import OverOwnEnd, Rules
 
 
 class DoubtKind(StrEnum):

@@ -1,13 +1,13 @@
 """The rules of Blokus and Blokus Duo."""
 
-from engine.blokus.audit import Fault, audit, colour_faults
-from engine.blokus.bitboard import Bitboard, from_cells, regions, to_cells
-from engine.blokus.moves import Move, can_move, legal_moves, open_corners, start_squares
-from engine.blokus.pieces import PIECE_BY_NAME, PIECES, Piece, piece_of
-from engine.blokus.playout import largest_first, playout, position_after, random_player
-from engine.blokus.position import Position
-from engine.blokus.rules import Rule, why_illegal
-from engine.blokus.variant import CLASSIC, DUO, VARIANTS, Colour, Variant
+from blocksight.engine.blokus.audit import Fault, audit, colour_faults
+from blocksight.engine.blokus.bitboard import Bitboard, from_cells, regions, to_cells
+from blocksight.engine.blokus.moves import Move, can_move, legal_moves, open_corners, start_squares
+from blocksight.engine.blokus.pieces import PIECE_BY_NAME, PIECES, Piece, piece_of
+from blocksight.engine.blokus.playout import largest_first, playout, position_after, random_player
+from blocksight.engine.blokus.position import Position
+from blocksight.engine.blokus.rules import Rule, why_illegal
+from blocksight.engine.blokus.variant import CLASSIC, DUO, VARIANTS, Colour, Variant
 
 __all__ = [
     "CLASSIC",

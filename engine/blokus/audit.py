@@ -8,13 +8,20 @@ side that look like an unplayed larger one cannot be told from it.
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from engine.blokus.bitboard import Bitboard, chains, edge_neighbours, linked, regions, to_cells
-from engine.blokus.notation import cells_in_words
-from engine.blokus.pieces import LARGEST_PIECE, Piece, piece_of
-from engine.blokus.position import Position
-from engine.blokus.rules import Rule, TileNames, start_in_words, tile_name
-from engine.blokus.variant import Colour, Variant
-from engine.verdict import Violation
+from blocksight.engine.blokus.bitboard import (
+    Bitboard,
+    chains,
+    edge_neighbours,
+    linked,
+    regions,
+    to_cells,
+)
+from blocksight.engine.blokus.notation import cells_in_words
+from blocksight.engine.blokus.pieces import LARGEST_PIECE, Piece, piece_of
+from blocksight.engine.blokus.position import Position
+from blocksight.engine.blokus.rules import Rule, TileNames, start_in_words, tile_name
+from blocksight.engine.blokus.variant import Colour, Variant
+from blocksight.engine.verdict import Violation
 
 
 class Fault(NamedTuple):

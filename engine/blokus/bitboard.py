@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from engine.verdict import Cell
+from blocksight.engine.verdict import Cell
 
 Bitboard = int
 

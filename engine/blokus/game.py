@@ -5,14 +5,14 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
-from engine.blokus.bitboard import Bitboard
-from engine.blokus.moves import Move, can_move, legal_moves
-from engine.blokus.pieces import SINGLE, Piece
-from engine.blokus.position import Position
-from engine.blokus.rules import Rule, TileNames, tile_name, why_illegal
-from engine.blokus.scoring import placed_all
-from engine.blokus.variant import CLASSIC, Colour, Variant
-from engine.verdict import Violation
+from blocksight.engine.blokus.bitboard import Bitboard
+from blocksight.engine.blokus.moves import Move, can_move, legal_moves
+from blocksight.engine.blokus.pieces import SINGLE, Piece
+from blocksight.engine.blokus.position import Position
+from blocksight.engine.blokus.rules import Rule, TileNames, tile_name, why_illegal
+from blocksight.engine.blokus.scoring import placed_all
+from blocksight.engine.blokus.variant import CLASSIC, Colour, Variant
+from blocksight.engine.verdict import Violation
 
 
 @dataclass(frozen=True)

@@ -3,13 +3,13 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from engine.blokus.bitboard import Bitboard
-from engine.blokus.moves import Move, open_corners
-from engine.blokus.notation import format_cells
-from engine.blokus.position import Position
-from engine.blokus.rules import TileNames, tile_name
-from engine.blokus.search import best_move
-from engine.blokus.variant import Colour, Variant
+from blocksight.engine.blokus.bitboard import Bitboard
+from blocksight.engine.blokus.moves import Move, open_corners
+from blocksight.engine.blokus.notation import format_cells
+from blocksight.engine.blokus.position import Position
+from blocksight.engine.blokus.rules import TileNames, tile_name
+from blocksight.engine.blokus.search import best_move
+from blocksight.engine.blokus.variant import Colour, Variant
 
 
 @dataclass(frozen=True)

@@ -4,21 +4,21 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from engine.blokus.audit import audit
-from engine.blokus.bitboard import Bitboard, to_cells
-from engine.blokus.mobility import could_move, known_pieces
-from engine.blokus.notation import cells_in_words
-from engine.blokus.position import Position
-from engine.blokus.rules import TileNames, tile_name
-from engine.blokus.scoring import (
+from blocksight.engine.blokus.audit import audit
+from blocksight.engine.blokus.bitboard import Bitboard, to_cells
+from blocksight.engine.blokus.mobility import could_move, known_pieces
+from blocksight.engine.blokus.notation import cells_in_words
+from blocksight.engine.blokus.position import Position
+from blocksight.engine.blokus.rules import TileNames, tile_name
+from blocksight.engine.blokus.scoring import (
     SINGLE_LAST_BONUS,
     score,
     single_could_be_last,
     squares_remaining,
 )
-from engine.blokus.variant import Colour, Variant
-from engine.options import ADVANCED, Options, refuse_repeats
-from engine.verdict import Question, Side, Violation, nobody_can_move
+from blocksight.engine.blokus.variant import Colour, Variant
+from blocksight.engine.options import ADVANCED, Options, refuse_repeats
+from blocksight.engine.verdict import Question, Side, Violation, nobody_can_move
 
 
 @dataclass(frozen=True)

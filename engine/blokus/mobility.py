@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from engine.blokus.audit import colour_faults
-from engine.blokus.bitboard import Bitboard, regions, singles
-from engine.blokus.moves import can_move, fits, open_corners, room_for
-from engine.blokus.pieces import PIECES, SQUARES_PER_COLOUR
-from engine.blokus.position import Position
-from engine.blokus.variant import Colour
+from blocksight.engine.blokus.audit import colour_faults
+from blocksight.engine.blokus.bitboard import Bitboard, regions, singles
+from blocksight.engine.blokus.moves import can_move, fits, open_corners, room_for
+from blocksight.engine.blokus.pieces import PIECES, SQUARES_PER_COLOUR
+from blocksight.engine.blokus.position import Position
+from blocksight.engine.blokus.variant import Colour
 
 # Each costs about 0.1 ms a colour. With more doubt than this, "cannot tell" is the honest answer.
 MAX_DOUBTFUL_CELLS = 24

@@ -3,17 +3,17 @@
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from engine.blokus.bitboard import (
+from blocksight.engine.blokus.bitboard import (
     Bitboard,
     corner_neighbours,
     edge_neighbours,
     singles,
     to_cells,
 )
-from engine.blokus.pieces import PIECE_BY_OUTLINE, Piece, piece_of
-from engine.blokus.position import Position
-from engine.blokus.variant import Colour
-from engine.verdict import Cell
+from blocksight.engine.blokus.pieces import PIECE_BY_OUTLINE, Piece, piece_of
+from blocksight.engine.blokus.position import Position
+from blocksight.engine.blokus.variant import Colour
+from blocksight.engine.verdict import Cell
 
 
 class Move(NamedTuple):

@@ -2,10 +2,10 @@
 
 import re
 
-from engine.blokus.bitboard import Bitboard, bit, to_cells
-from engine.blokus.variant import Variant
-from engine.errors import BlocksightError
-from engine.verdict import Cell
+from blocksight.engine.blokus.bitboard import Bitboard, bit, to_cells
+from blocksight.engine.blokus.variant import Variant
+from blocksight.engine.errors import BlocksightError
+from blocksight.engine.verdict import Cell
 
 _CELL_NAME = re.compile(r"([a-z])([0-9]{1,2})")
 # A sentence that names more cells than a piece has is no longer read.

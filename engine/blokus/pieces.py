@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from engine.blokus.bitboard import Bitboard, from_cells
-from engine.verdict import Cell
+from blocksight.engine.blokus.bitboard import Bitboard, from_cells
+from blocksight.engine.verdict import Cell
 
 Shape = tuple[Cell, ...]
 """Cells in reading order, pushed against the top and the left."""

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from random import Random
 
-from engine.blokus.bitboard import Bitboard
-from engine.blokus.moves import Move, legal_moves
-from engine.blokus.position import Position
-from engine.blokus.variant import CLASSIC, Colour, Variant
+from blocksight.engine.blokus.bitboard import Bitboard
+from blocksight.engine.blokus.moves import Move, legal_moves
+from blocksight.engine.blokus.position import Position
+from blocksight.engine.blokus.variant import CLASSIC, Colour, Variant
 
 Player = Callable[[Position, Sequence[Move], Random], Move]
 """Chooses one of the legal moves, of which there is at least one."""

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Self
 
-from engine.blokus.bitboard import STRIDE, Bitboard, bit, from_cells, regions, to_cells
-from engine.blokus.pieces import PIECES, Piece, piece_of
-from engine.blokus.variant import CLASSIC, VARIANTS, Colour, Variant
-from engine.errors import BlocksightError
-from engine.verdict import Cell
+from blocksight.engine.blokus.bitboard import STRIDE, Bitboard, bit, from_cells, regions, to_cells
+from blocksight.engine.blokus.pieces import PIECES, Piece, piece_of
+from blocksight.engine.blokus.variant import CLASSIC, VARIANTS, Colour, Variant
+from blocksight.engine.errors import BlocksightError
+from blocksight.engine.verdict import Cell
 
 EMPTY = "."
 _SLOT = {colour: slot for slot, colour in enumerate(Colour)}

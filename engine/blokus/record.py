@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from engine.blokus.bitboard import Bitboard
-from engine.blokus.moves import Move
-from engine.blokus.position import Position, turn
-from engine.blokus.rules import TileNames
-from engine.blokus.variant import Colour
-from engine.options import Options
+from blocksight.engine.blokus.bitboard import Bitboard
+from blocksight.engine.blokus.moves import Move
+from blocksight.engine.blokus.position import Position, turn
+from blocksight.engine.blokus.rules import TileNames
+from blocksight.engine.blokus.variant import Colour
+from blocksight.engine.options import Options
 
 
 @dataclass(frozen=True)

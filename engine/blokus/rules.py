@@ -3,13 +3,13 @@
 from collections.abc import Collection, Mapping
 from enum import StrEnum
 
-from engine.blokus.bitboard import Bitboard, edge_neighbours, to_cells
-from engine.blokus.moves import Move, open_corners
-from engine.blokus.notation import cells_in_words
-from engine.blokus.pieces import Piece
-from engine.blokus.position import Position
-from engine.blokus.variant import Colour, Variant
-from engine.verdict import Violation
+from blocksight.engine.blokus.bitboard import Bitboard, edge_neighbours, to_cells
+from blocksight.engine.blokus.moves import Move, open_corners
+from blocksight.engine.blokus.notation import cells_in_words
+from blocksight.engine.blokus.pieces import Piece
+from blocksight.engine.blokus.position import Position
+from blocksight.engine.blokus.variant import Colour, Variant
+from blocksight.engine.verdict import Violation
 
 TileNames = Mapping[str, str]
 """What to call a colour in messages where it looks like another: {"blue": "purple"}."""

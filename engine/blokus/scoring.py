@@ -1,10 +1,10 @@
 """Points, and whether the single square can have earned its bonus."""
 
-from engine.blokus.bitboard import Bitboard, chains, regions
-from engine.blokus.pieces import SINGLE, SQUARES_PER_COLOUR, piece_of
-from engine.blokus.position import Position
-from engine.blokus.variant import Colour
-from engine.options import ADVANCED
+from blocksight.engine.blokus.bitboard import Bitboard, chains, regions
+from blocksight.engine.blokus.pieces import SINGLE, SQUARES_PER_COLOUR, piece_of
+from blocksight.engine.blokus.position import Position
+from blocksight.engine.blokus.variant import Colour
+from blocksight.engine.options import ADVANCED
 
 ALL_PLACED_BONUS = 15
 SINGLE_LAST_BONUS = 5

@@ -8,12 +8,12 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from random import Random
 
-from engine.blokus.bitboard import Bitboard, corner_neighbours, edge_neighbours
-from engine.blokus.moves import fits, open_corners, placements, room_for
-from engine.blokus.pieces import PIECE_BY_OUTLINE, Piece, outline
-from engine.blokus.position import Position
-from engine.blokus.scoring import ALL_PLACED_BONUS
-from engine.blokus.variant import Colour
+from blocksight.engine.blokus.bitboard import Bitboard, corner_neighbours, edge_neighbours
+from blocksight.engine.blokus.moves import fits, open_corners, placements, room_for
+from blocksight.engine.blokus.pieces import PIECE_BY_OUTLINE, Piece, outline
+from blocksight.engine.blokus.position import Position
+from blocksight.engine.blokus.scoring import ALL_PLACED_BONUS
+from blocksight.engine.blokus.variant import Colour
 
 # Worth, in placed squares. Doubling either made no clear difference against greedy players.
 CORNER_WORTH = 0.25

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
-from engine.blokus.bitboard import Bitboard, bit, from_cells
-from engine.errors import BlocksightError
-from engine.verdict import Cell
+from blocksight.engine.blokus.bitboard import Bitboard, bit, from_cells
+from blocksight.engine.errors import BlocksightError
+from blocksight.engine.verdict import Cell
 
 # What Duo's two colours really look like, in the two editions.
 DUO_TILE_NAMES = {"purple": "blue", "black": "blue", "orange": "yellow", "white": "yellow"}

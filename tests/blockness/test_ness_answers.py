@@ -6,13 +6,13 @@ from random import Random
 import pytest
 
 from blocksight.cli import main
+from blocksight.engine.blockness import default_kit, kit_from_dict, kit_to_dict, position_after
+from blocksight.engine.blockness.formats.records import table_to_dict
+from blocksight.engine.blockness.table import Table
+from blocksight.engine.errors import BlocksightError
 from blocksight.games import Options, game_named
 from blocksight.report import format_answer
-from engine.blockness import default_kit, kit_from_dict, kit_to_dict, position_after
-from engine.blockness.table import Table
-from engine.blockness.table_format import table_to_dict
-from engine.errors import BlocksightError
-from training.blockness_kits import random_game, random_kit
+from training.blockness.kits import random_game, random_kit
 
 GAME = game_named("blockness")
 

@@ -7,17 +7,21 @@ from random import Random
 import pytest
 
 from benchmarks.blockness_live import script_for
+from blocksight.engine.blockness import Position, Rules, default_kit, legal_moves, position_after
+from blocksight.engine.blockness.formats.positions import (
+    move_to_dict,
+    position_from_dict,
+    position_to_dict,
+)
+from blocksight.engine.blockness.fouls import why_illegal
 from blocksight.games import Options, game_named
 from blocksight.referee import Scorebook
 from blocksight.referee.blockness import LakeCourse, LakeSight, replay, resume
 from blocksight.referee.blockness_log import Log, Segment
 from blocksight.referee.blockness_sight import LakeChange, Span
 from blocksight.referee.protocol import Covered, Mismatch
-from engine.blockness import Position, Rules, default_kit, legal_moves, position_after
-from engine.blockness.formats import move_to_dict, position_from_dict, position_to_dict
-from engine.blockness.fouls import why_illegal
-from training.blockness_kits import random_game
-from vision.blockness.figures import Figures
+from blocksight.vision.blockness.figures import Figures
+from training.blockness.kits import random_game
 
 KIT = default_kit()
 _, MOVES = random_game(Random(2), KIT, players=3)

@@ -2,10 +2,17 @@ from random import Random
 
 import pytest
 
-from calibration.kit_lake import learn_lake
-from calibration.kit_pieces import Measured, assemble_kit, miscounts
-from engine.blockness import Position, Rules, default_kit, kit_from_dict, kit_to_dict, legal_moves
-from training.blockness_kits import random_kit
+from blocksight.calibration.blockness.lake import learn_lake
+from blocksight.calibration.blockness.pieces import Measured, assemble_kit, miscounts
+from blocksight.engine.blockness import (
+    Position,
+    Rules,
+    default_kit,
+    kit_from_dict,
+    kit_to_dict,
+    legal_moves,
+)
+from training.blockness.kits import random_kit
 
 
 def shades(kit, rng, step=0.22):

@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from benchmarks.blockness_rules import check_game, hints_lead
-from engine.blockness import (
+from blocksight.engine.blockness import (
     Arch,
     End,
     Move,
@@ -17,10 +17,10 @@ from engine.blockness import (
     play_out,
     position_after,
 )
-from engine.blockness.audit import audit
-from engine.blockness.fouls import why_illegal
-from engine.blockness.records import first_illegal_move
-from training.blockness_kits import random_game, random_kit
+from blocksight.engine.blockness.audit import audit
+from blocksight.engine.blockness.fouls import why_illegal
+from blocksight.engine.blockness.records import first_illegal_move
+from training.blockness.kits import random_game, random_kit
 
 RULES = Rules(default_kit(), players=2)
 

@@ -7,16 +7,16 @@ import pytest
 
 from benchmarks.distortions import Picture, bend
 from benchmarks.labelled import read_and_mark
+from blocksight.calibration.blokus.colours import learn_colours
+from blocksight.calibration.blokus.lens import learn_lens
+from blocksight.calibration.profile import Profile
 from blocksight.cli import main
-from calibration.colours import learn_colours
-from calibration.lens import learn_lens
-from calibration.profile import Profile
-from engine.blokus import Position, playout, position_after
-from engine.errors import BlocksightError
+from blocksight.engine.blokus import Position, playout, position_after
+from blocksight.engine.errors import BlocksightError
+from blocksight.vision.photo import load_photo
 from training.blokus import tiles
 from training.blokus.camera import Camera, board_outline
 from training.blokus.scene import Scene, grid_of
-from vision.photo import load_photo
 
 CAMERA = Camera.looking_at(20, (640, 560), cell_pixels=23, tilt=15, turn=4)
 GAMES = [position_after(playout(Random(seed))) for seed in (1, 2)]

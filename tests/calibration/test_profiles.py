@@ -5,11 +5,11 @@ from random import Random
 
 import pytest
 
-from calibration.profile import Profile, profile_from_dict
-from calibration.shelf import Shelf, find_profile
-from engine.blockness import default_kit
-from engine.errors import BlocksightError
-from vision.lens import Lens
+from blocksight.calibration.profile import Profile, profile_from_dict
+from blocksight.calibration.shelf import Shelf, find_profile
+from blocksight.engine.blockness import default_kit
+from blocksight.engine.errors import BlocksightError
+from blocksight.vision.lens import Lens
 
 FORMAT_1 = Path(__file__).with_name("profile-1.json")
 

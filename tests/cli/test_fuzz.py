@@ -6,14 +6,14 @@ from random import Random
 
 import pytest
 
+from blocksight.engine.blokus import DUO, Position, playout, position_after
+from blocksight.engine.blokus.formats.blksgf_writer import write_blksgf
+from blocksight.engine.blokus.record import Record
+from blocksight.engine.errors import BlocksightError
 from blocksight.games import Options, game_of
 from blocksight.games.blokus_records import position_to_blksgf
 from blocksight.games.files import parse_positions
 from blocksight.report import format_answer
-from engine.blokus import DUO, Position, playout, position_after
-from engine.blokus.blksgf_writer import write_blksgf
-from engine.blokus.record import Record
-from engine.errors import BlocksightError
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "400"))
 MOVES = tuple(playout(Random(0))[:10])

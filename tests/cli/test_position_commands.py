@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import pytest
 
+from blocksight.calibration.profile import Profile
 from blocksight.cli import main
+from blocksight.engine.blockness import default_kit
+from blocksight.engine.blokus import DUO, Position
 from blocksight.games import game_named
-from calibration.profile import Profile
-from engine.blockness import default_kit
-from engine.blokus import DUO, Position
 from tests.engine.boards import SINGLE_AS_A_LINK, SINGLE_AT_AN_END, draw
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.live_scoring import mark
 from blocksight.cli import main
-from engine.blokus import DUO, Rule
+from blocksight.engine.blokus import DUO, Rule
 from tests.referee.stills import SIDE_BY_SIDE, cells_of, stage, still
 from tests.referee.tabletop import OPENING, THIRD_ROUND
 from training.blokus.video import rendered_film

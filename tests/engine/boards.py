@@ -1,8 +1,8 @@
 """Positions drawn as small text grids."""
 
-from engine.blokus import CLASSIC, Move, Position, from_cells
-from engine.blokus.judge import Table
-from engine.blokus.notation import parse_cells
+from blocksight.engine.blokus import CLASSIC, Move, Position, from_cells
+from blocksight.engine.blokus.judge import Table
+from blocksight.engine.blokus.notation import parse_cells
 
 # Blue with all 21 pieces. No piece depends on the single square in one; in the other some do.
 SINGLE_AT_AN_END = """

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from engine.blokus import (
+from blocksight.engine.blokus import (
     CLASSIC,
     DUO,
     PIECES,
@@ -19,8 +19,8 @@ from engine.blokus import (
     to_cells,
     why_illegal,
 )
-from engine.blokus.bitboard import singles, surroundings
-from engine.verdict import legality
+from blocksight.engine.blokus.bitboard import singles, surroundings
+from blocksight.engine.verdict import legality
 from tests.engine.boards import draw, lay
 
 

@@ -3,13 +3,13 @@ from random import Random
 
 import pytest
 
-from engine.blokus import CLASSIC, DUO, Colour, Position, Rule, playout, position_after
-from engine.blokus.blksgf_reader import read_blksgf
-from engine.blokus.blksgf_writer import write_blksgf
-from engine.blokus.record import Record
-from engine.errors import BlocksightError
-from engine.options import Options
-from engine.sgf import MAX_ITEMS, format_sgf, parse_sgf
+from blocksight.engine.blokus import CLASSIC, DUO, Colour, Position, Rule, playout, position_after
+from blocksight.engine.blokus.formats.blksgf_reader import read_blksgf
+from blocksight.engine.blokus.formats.blksgf_writer import write_blksgf
+from blocksight.engine.blokus.formats.sgf import MAX_ITEMS, format_sgf, parse_sgf
+from blocksight.engine.blokus.record import Record
+from blocksight.engine.errors import BlocksightError
+from blocksight.engine.options import Options
 from tests.engine.boards import draw, lay
 
 BLUE, YELLOW, RED, GREEN = Colour

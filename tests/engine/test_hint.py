@@ -1,6 +1,6 @@
 from random import Random
 
-from engine.blokus import (
+from blocksight.engine.blokus import (
     DUO,
     Colour,
     largest_first,
@@ -9,8 +9,8 @@ from engine.blokus import (
     playout,
     position_after,
 )
-from engine.blokus.hint import suggest
-from engine.blokus.scoring import score
+from blocksight.engine.blokus.hint import suggest
+from blocksight.engine.blokus.scoring import score
 from tests.engine.boards import draw
 
 BLUE, YELLOW, RED, GREEN = Colour

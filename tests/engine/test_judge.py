@@ -4,12 +4,12 @@ from random import Random
 
 import pytest
 
-from engine.blokus import DUO, Colour, Position, playout, position_after
-from engine.blokus.judge import Table, judge
-from engine.blokus.textgrid import parse_grid
-from engine.errors import BlocksightError
-from engine.options import Options
-from engine.verdict import legality
+from blocksight.engine.blokus import DUO, Colour, Position, playout, position_after
+from blocksight.engine.blokus.formats.textgrid import parse_grid
+from blocksight.engine.blokus.judge import Table, judge
+from blocksight.engine.errors import BlocksightError
+from blocksight.engine.options import Options
+from blocksight.engine.verdict import legality
 from tests.engine.boards import SINGLE_AS_A_LINK, SINGLE_AT_AN_END, draw, lay
 
 BLUE, YELLOW, RED, GREEN = Colour

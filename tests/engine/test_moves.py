@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from engine.blokus import (
+from blocksight.engine.blokus import (
     CLASSIC,
     DUO,
     PIECES,
@@ -20,10 +20,10 @@ from engine.blokus import (
     random_player,
     why_illegal,
 )
-from engine.blokus.game import GameState
-from engine.blokus.judge import Table, judge
-from engine.blokus.notation import format_cells, parse_cells
-from engine.options import Options
+from blocksight.engine.blokus.game import GameState
+from blocksight.engine.blokus.judge import Table, judge
+from blocksight.engine.blokus.notation import format_cells, parse_cells
+from blocksight.engine.options import Options
 from tests.engine.boards import draw, lay, move
 
 BLUE, YELLOW, RED, GREEN = Colour

@@ -3,9 +3,9 @@ from random import Random
 
 import pytest
 
-from engine.blokus import DUO, playout, position_after, to_cells
-from engine.blokus.textgrid import parse_grid
-from engine.errors import BlocksightError
+from blocksight.engine.blokus import DUO, playout, position_after, to_cells
+from blocksight.engine.blokus.formats.textgrid import parse_grid
+from blocksight.engine.errors import BlocksightError
 
 POSITION = position_after(playout(Random(5))[:14])
 ROWS = POSITION.rows()

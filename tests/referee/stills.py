@@ -4,7 +4,7 @@ from functools import cache
 
 import cv2
 
-from engine.blokus import CLASSIC
+from blocksight.engine.blokus import CLASSIC
 from tests.referee.tabletop import BLUE, OPENING, THIRD_ROUND, piece
 from training.blokus.camera import Camera
 from training.blokus.scene import Scene

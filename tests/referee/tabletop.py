@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from benchmarks.live_scoring import calls_of
+from blocksight.engine.blokus import CLASSIC, Colour, Move, follow, position_after
+from blocksight.engine.blokus.bitboard import singles
+from blocksight.engine.blokus.notation import parse_cells
 from blocksight.referee.blokus import BlokusCourse
 from blocksight.referee.events import changes
-from engine.blokus import CLASSIC, Colour, Move, follow, position_after
-from engine.blokus.bitboard import singles
-from engine.blokus.notation import parse_cells
 
 BLUE, YELLOW, RED, GREEN = Colour
 

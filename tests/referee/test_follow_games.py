@@ -5,11 +5,18 @@ from random import Random
 
 import pytest
 
-from engine.blokus import CLASSIC, DUO, PIECE_BY_NAME, playout, position_after, random_player
-from engine.blokus.follow import Unexplained
-from engine.blokus.follow.saved import course_from_dict, course_to_dict
-from engine.blokus.game import GameState
-from engine.blokus.moves import Move, legal_moves, placements
+from blocksight.engine.blokus import (
+    CLASSIC,
+    DUO,
+    PIECE_BY_NAME,
+    playout,
+    position_after,
+    random_player,
+)
+from blocksight.engine.blokus.follow import Unexplained
+from blocksight.engine.blokus.follow.saved import course_from_dict, course_to_dict
+from blocksight.engine.blokus.game import GameState
+from blocksight.engine.blokus.moves import Move, legal_moves, placements
 from tests.referee.tabletop import Tabletop, move_call
 from training.blokus.video_script import MISHAPS, script
 

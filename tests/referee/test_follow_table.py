@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine.blokus import Move, follow, position_after
+from blocksight.engine.blokus import Move, follow, position_after
 from tests.referee.tabletop import (
     BLUE,
     GREEN,

@@ -4,9 +4,9 @@ from datetime import timedelta
 
 import pytest
 
+from blocksight.engine.errors import BlocksightError
 from blocksight.games import Options
 from blocksight.store import ConflictError, GameDocument, Picture, games, photos
-from engine.errors import BlocksightError
 from tests.web.material import grid
 
 PICTURE = Picture(4, 3, b"jpeg", b"thumbnail")

@@ -1,8 +1,8 @@
 import numpy as np
 
-from engine.blokus import CLASSIC
-from vision.blokus.decode import most_likely_position
-from vision.blokus.nets import HIDDEN, STAND_IN
+from blocksight.engine.blokus import CLASSIC
+from blocksight.vision.blokus.decode import most_likely_position
+from blocksight.vision.blokus.nets import HIDDEN, STAND_IN
 
 KINDS = {**{letter: kind for kind, letter in enumerate(".BYRG")}, "paper": STAND_IN, "hand": HIDDEN}
 FIVE_IN_A_ROW = ["BBBBB", ".....BB"]

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
+from blocksight.vision.lattice import node_grid
+from blocksight.vision.lattice_search import find_patches, find_peaks
+from blocksight.vision.lens import Lens
 from training.blokus.camera import Camera
-from vision.lattice import node_grid
-from vision.lattice_search import find_patches, find_peaks
-from vision.lens import Lens
 
 
 @pytest.mark.parametrize(("tilt", "turn", "barrel"), [(0, 0, 0), (60, 40, 0), (30, -20, 0.2)])

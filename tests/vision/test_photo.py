@@ -9,8 +9,8 @@ import pytest
 from PIL import Image, ImageCms
 
 from benchmarks.copies import saved_as
-from engine.errors import BlocksightError
-from vision.photo import MAX_FILE_BYTES, decode_cost_bytes, load_photo
+from blocksight.engine.errors import BlocksightError
+from blocksight.vision.photo import MAX_FILE_BYTES, decode_cost_bytes, load_photo
 
 QUARTERS = np.array([[[200, 40, 40], [40, 200, 40]], [[40, 40, 200], [230, 230, 230]]], np.uint8)
 PICTURE = QUARTERS.repeat(32, 0).repeat(48, 1)

@@ -13,7 +13,7 @@ from benchmarks.fouls import FIRST_SEED, is_called
 from benchmarks.labelled import labelled_photos, mark_answer
 from benchmarks.limits import as_picture
 from blocksight import BlocksightError, NoBoardError, read_photo, read_views
-from engine.blokus import playout, position_after
+from blocksight.engine.blokus import playout, position_after
 from training.blokus.camera import Camera, random_camera
 from training.blokus.other_grids import OTHER_GRIDS
 from training.blokus.scene import Scene, grid_of

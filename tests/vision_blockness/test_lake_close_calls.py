@@ -5,8 +5,8 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from vision.blockness import align, figures, legality
-from vision.blockness.shape import Spans
+from blocksight.vision.blockness import align, figures, legality
+from blocksight.vision.blockness.shape import Spans
 
 # One monster, from (0, 0) to (3, 4), with a joint between (0, 3) and (0, 4).
 MONSTER = Spans(np.array([[(0, 0), (3, 0)], [(4, 0), (4, 3)]]), np.array([1.0, 2.0]))

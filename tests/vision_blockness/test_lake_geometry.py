@@ -1,16 +1,21 @@
 import numpy as np
 import pytest
 
-from engine.blockness import default_kit
+from blocksight.engine.blockness import default_kit
+from blocksight.vision.blockness import align, locate
+from blocksight.vision.blockness.camera import (
+    Camera,
+    camera_from_homography,
+    lattice_slip,
+    transform,
+)
+from blocksight.vision.blockness.chains import best_links, chain_ends
+from blocksight.vision.blockness.levels import find_levels
+from blocksight.vision.blockness.palette import name_paints
+from blocksight.vision.blockness.plan import Part, plan_for
+from blocksight.vision.blockness.shape import Spans, Style, cover
+from blocksight.vision.blockness.view import as_points
 from training.blockness.scene import random_scene
-from vision.blockness import align, locate
-from vision.blockness.camera import Camera, camera_from_homography, lattice_slip, transform
-from vision.blockness.chains import best_links, chain_ends
-from vision.blockness.levels import find_levels
-from vision.blockness.palette import name_paints
-from vision.blockness.plan import Part, plan_for
-from vision.blockness.shape import Spans, Style, cover
-from vision.blockness.view import as_points
 
 
 def span(first, last, top):

@@ -9,18 +9,18 @@ import pytest
 
 from benchmarks.blockness_photos import frame_change, moved_arch, moved_hole
 from blocksight import BlocksightError, NoBoardError, read_photo, read_views
-from calibration.kit import learn_kit
-from calibration.profile import Profile
-from engine.blockness import Arch, Position, default_kit
-from engine.blockness.formats import position_from_dict
+from blocksight.calibration.blockness.kit import learn_kit
+from blocksight.calibration.profile import Profile
+from blocksight.engine.blockness import Arch, Position, default_kit
+from blocksight.engine.blockness.formats.positions import position_from_dict
+from blocksight.vision.blockness.figures import find_figures
+from blocksight.vision.blockness.locate import locate_lake
+from blocksight.vision.blockness.rebuild import sketch
+from blocksight.vision.blockness.view import view_lake
+from blocksight.vision.photo import load_photo
 from tests.web.material import samples_of
 from training.blockness.games import Game, finished_game, stand_apart
 from training.blockness.render import render
-from vision.blockness.figures import find_figures
-from vision.blockness.locate import locate_lake
-from vision.blockness.rebuild import sketch
-from vision.blockness.view import view_lake
-from vision.photo import load_photo
 
 GAME = finished_game(100, default_kit(), players=2)
 

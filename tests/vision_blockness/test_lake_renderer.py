@@ -1,10 +1,10 @@
 import numpy as np
 
+from blocksight.vision.blockness import plan
 from training.blockness.examples import make_examples
 from training.blockness.layout import Hoop, Layout
 from training.blockness.render import render
 from training.blockness.scene import random_scene
-from vision.blockness import plan
 
 
 def test_a_seed_gives_one_picture():

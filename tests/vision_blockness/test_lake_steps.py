@@ -5,25 +5,25 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine.blockness import default_kit
+from blocksight.engine.blockness import default_kit
+from blocksight.vision.blockness import plan
+from blocksight.vision.blockness.appraisal import appraise
+from blocksight.vision.blockness.evidence import sample_view
+from blocksight.vision.blockness.fitting import Arches
+from blocksight.vision.blockness.inspection import inspect
+from blocksight.vision.blockness.locate import is_plainly_a_lake
+from blocksight.vision.blockness.plan import Mark
+from blocksight.vision.blockness.players import recoloured
+from blocksight.vision.blockness.proposals import open_pairs
+from blocksight.vision.blockness.rebuild import sketch
+from blocksight.vision.blockness.shape import NO_SPANS, Spans
+from blocksight.vision.blockness.view import view_lake
+from blocksight.vision.photo import load_photo
 from tests.web.material import samples_of
 from training.blockness.games import finished_game
 from training.blockness.inspection_examples import figure_holes
 from training.blockness.render import render
 from training.blockness.vetting_examples import true_spans
-from vision.blockness import plan
-from vision.blockness.appraisal import appraise
-from vision.blockness.evidence import sample_view
-from vision.blockness.fitting import Arches
-from vision.blockness.inspection import inspect
-from vision.blockness.locate import is_plainly_a_lake
-from vision.blockness.plan import Mark
-from vision.blockness.players import recoloured
-from vision.blockness.proposals import open_pairs
-from vision.blockness.rebuild import sketch
-from vision.blockness.shape import NO_SPANS, Spans
-from vision.blockness.view import view_lake
-from vision.photo import load_photo
 
 SCENE = finished_game(100, default_kit(), players=2).scene(35, 35)
 

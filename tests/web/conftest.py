@@ -14,10 +14,10 @@ from benchmarks.serving import (
     find_chromium,
     launch_chromium,
 )
+from blocksight.webui.app import create_app, open_services
+from blocksight.webui.certificate import tls_context
+from blocksight.webui.server import WebServer
 from tests.web.material import samples_of
-from webui.app import create_app, open_services
-from webui.certificate import tls_context
-from webui.server import WebServer
 
 # Generous: a busy machine must not fail a test. Speed is measured in benchmarks/server.py.
 PATIENCE_MS = 30_000

@@ -9,8 +9,8 @@ from random import Random
 
 from PIL import Image
 
-from engine.blokus import CLASSIC, playout, position_after
-from engine.blokus.playout import largest_first
+from blocksight.engine.blokus import CLASSIC, playout, position_after
+from blocksight.engine.blokus.playout import largest_first
 
 SAMPLES = Path(__file__).resolve().parents[2] / "sample_images"
 AWKWARD_NAMES = {"blue": "<b>x</b>", "yellow": "=1+1", "red": "a]b\\", "green": 'Zoë; "李"'}

@@ -4,9 +4,9 @@ from contextlib import closing
 import pytest
 
 from benchmarks.serving import LAN_NAME
+from blocksight.vision.photo import MAX_FILE_BYTES
+from blocksight.webui.app import create_app, open_services
 from tests.web.material import failure_of, grid, new_game
-from vision.photo import MAX_FILE_BYTES
-from webui.app import create_app, open_services
 
 # Only ever written into a test client's WSGI environment.
 PHONE_ADDRESS = {"REMOTE_ADDR": "192.0.2.7"}

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from PIL import ExifTags, Image
 
+from blocksight.calibration.profile import Profile
 from blocksight.cli import main
-from calibration.profile import Profile
 from tests.web.material import bare_table, failure_of, form, grid, new_game, samples_of
 
 

@@ -2,9 +2,9 @@ from random import Random
 
 from playwright.sync_api import expect
 
-from engine.blockness import default_kit, position_after
-from engine.blockness.formats import position_to_dict
-from training.blockness_kits import random_game
+from blocksight.engine.blockness import default_kit, position_after
+from blocksight.engine.blockness.formats.positions import position_to_dict
+from training.blockness.kits import random_game
 
 
 def tap_hole(page, row, column):

@@ -7,13 +7,13 @@ import cv2
 from playwright.sync_api import expect
 
 from benchmarks.serving import DESKTOP, launch_chromium
-from engine.blockness import default_kit, position_after
+from blocksight.engine.blockness import default_kit, position_after
 from tests.referee.stills import SIDE_BY_SIDE, still
 from tests.referee.tabletop import OPENING, THIRD_ROUND
 from tests.web.browsing import as_file, button, fits_the_width, press_cell
 from training.blockness.games import Game
+from training.blockness.kits import random_game
 from training.blockness.render import render
-from training.blockness_kits import random_game
 
 CAMERA_RATE = 30
 COUNT_TONES = """

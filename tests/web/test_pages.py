@@ -9,6 +9,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from benchmarks.serving import DESKTOP, LAN_NAME, PHONE, launch_chromium, serving
+from blocksight.vision.photo import MAX_FILE_BYTES
 from tests.web.browsing import (
     as_file,
     button,
@@ -20,7 +21,6 @@ from tests.web.browsing import (
     shown,
 )
 from tests.web.material import AWKWARD_NAMES, bare_table, finished_grid, samples_of
-from vision.photo import MAX_FILE_BYTES
 
 GAME_PAGE = re.compile(r"/games/\w+$")
 

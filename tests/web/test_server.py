@@ -16,11 +16,11 @@ from PIL import Image
 
 from benchmarks.serving import LAN_NAME, LOOPBACK, serving
 from blocksight.cli import main
-from engine.errors import BlocksightError
+from blocksight.engine.errors import BlocksightError
+from blocksight.webui import lan
+from blocksight.webui.certificate import tls_context
+from blocksight.webui.intake import QUEUE_LENGTH, Intake
 from tests.web.material import failure_of, form
-from webui import lan
-from webui.certificate import tls_context
-from webui.intake import QUEUE_LENGTH, Intake
 
 
 def test_thirty_phones_at_once_each_get_their_own_answer(server, sample):

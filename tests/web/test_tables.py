@@ -4,12 +4,12 @@ from contextlib import closing
 
 import pytest
 
+from blocksight.engine.blokus import position_after
 from blocksight.store.database import disk_full
-from engine.blokus import position_after
+from blocksight.webui.app import create_app, open_services
 from tests.referee.stills import SIDE_BY_SIDE, cells_of, still
 from tests.referee.tabletop import BLUE, OPENING, THIRD_ROUND, piece
 from tests.web.material import bare_table, failure_of, form, grid, new_game
-from webui.app import create_app, open_services
 
 
 class Table:

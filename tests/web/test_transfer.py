@@ -6,12 +6,13 @@ from contextlib import closing
 import pytest
 
 from blocksight.cli import main
+from blocksight.engine.blokus import CLASSIC, DUO, Position
+from blocksight.engine.blokus.formats.blksgf_reader import read_blksgf
+from blocksight.engine.blokus.formats.blksgf_writer import write_blksgf
+from blocksight.engine.blokus.record import Record
 from blocksight.store import GameDocument
 from blocksight.store.pictures import picture_of
-from engine.blokus import CLASSIC, DUO, Position
-from engine.blokus.blksgf_reader import read_blksgf
-from engine.blokus.blksgf_writer import write_blksgf
-from engine.blokus.record import Record
+from blocksight.webui.app import create_app, open_services
 from tests.web.material import (
     AWKWARD_NAMES,
     bare_table,
@@ -22,7 +23,6 @@ from tests.web.material import (
     grid,
     new_game,
 )
-from webui.app import create_app, open_services
 
 KEPT = ("id", "game", "title", "played_at", "players", "options", "position", "record", "answer")
 

@@ -7,16 +7,16 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.blockness import position_after
+from blocksight.engine.blockness import position_after
+from blocksight.vision.arrays import Bgr, Floats
+from blocksight.vision.blockness import plan as plans
+from blocksight.vision.blockness.camera import Camera
+from blocksight.vision.blockness.plan import Mark, Part, Plan
+from training.blockness.kits import random_game, random_kit
 from training.blockness.layout import Layout, layout_of
 from training.blockness.mesh import centre_line
 from training.blockness.render import Picture, render
 from training.blockness.scene import Scene, random_scene
-from training.blockness_kits import random_game, random_kit
-from vision.arrays import Bgr, Floats
-from vision.blockness import plan as plans
-from vision.blockness.camera import Camera
-from vision.blockness.plan import Mark, Part, Plan
 
 HEIGHT_STEPS_PER_PITCH = 32  # heights are stored as bytes
 NOT_A_LAKE_SHARE = 0.07

@@ -5,20 +5,20 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from engine.errors import NoBoardError
+from blocksight.engine.errors import NoBoardError
+from blocksight.vision.arrays import Bgr, Floats, Mask
+from blocksight.vision.blockness import inspection, proposals, vetting
+from blocksight.vision.blockness.camera import transform
+from blocksight.vision.blockness.evidence import sample_view
+from blocksight.vision.blockness.levels import unseen_levels
+from blocksight.vision.blockness.shape import Spans, Style
+from blocksight.vision.blockness.view import LakeView, view_lake
+from blocksight.vision.photo import load_photo
 from training.blockness.examples import training_scene
 from training.blockness.render import render
 from training.blockness.scene import Scene
 from training.blockness.sharp import sharp_picture
 from training.blockness.vetting_examples import LEVEL_ERROR, OTHER_TOP, SAME_TOP, true_spans
-from vision.arrays import Bgr, Floats, Mask
-from vision.blockness import inspection, proposals, vetting
-from vision.blockness.camera import transform
-from vision.blockness.evidence import sample_view
-from vision.blockness.levels import unseen_levels
-from vision.blockness.shape import Spans, Style
-from vision.blockness.view import LakeView, view_lake
-from vision.photo import load_photo
 
 VETTED = 1200
 STYLE_ERROR = 0.13  # of a fitted size, as a share

@@ -5,7 +5,7 @@ from typing import Any
 import torch
 from torch import nn
 
-from vision.blockness.inspection import (
+from blocksight.vision.blockness.inspection import (
     CELLS,
     COLOURS,
     FACTS,

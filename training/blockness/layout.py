@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.blockness import Hole, Kit, Position
-from engine.blockness.position import DIRECTIONS
-from vision.arrays import Ints
+from blocksight.engine.blockness import Hole, Kit, Position
+from blocksight.engine.blockness.position import DIRECTIONS
+from blocksight.vision.arrays import Ints
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from blocksight.vision.arrays import Floats, Ints
+from blocksight.vision.blockness.plan import Part
 from training.blockness.layout import Figure, Hoop, Layout
-from vision.arrays import Floats, Ints
-from vision.blockness.plan import Part
 
 # Quads are drawn far to near, which is right only while each is small.
 MAX_QUAD_LENGTH = 0.34

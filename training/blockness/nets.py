@@ -8,9 +8,9 @@ import torch
 from torch import nn
 from torch.nn import functional
 
+from blocksight.vision.blockness import plan
+from blocksight.vision.blockness.plan import Part
 from training.blockness.examples import HEIGHT_STEPS_PER_PITCH
-from vision.blockness import plan
-from vision.blockness.plan import Part
 
 Tensor = Any  # torch is not installed where types are checked
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from blocksight.vision.arrays import Bgr, Floats, Ints
+from blocksight.vision.blockness.camera import Camera
 from training.blockness.mesh import EYE_WHITE, PUPIL, Mesh, build_mesh
 from training.blockness.scene import Scene
 from training.blockness.surfaces import (
@@ -15,8 +17,6 @@ from training.blockness.surfaces import (
     other_board,
     table_top,
 )
-from vision.arrays import Bgr, Floats, Ints
-from vision.blockness.camera import Camera
 
 GAMMA = 2.2
 BOX_DEPTH = 3.5  # pitches from the lake down to the table

@@ -10,14 +10,14 @@ from pathlib import Path
 import cv2
 
 from blocksight import read_photo
+from blocksight.engine.blockness import Position, default_kit
+from blocksight.engine.blockness.formats.positions import position_to_dict
+from blocksight.engine.errors import NoBoardError
 from blocksight.games import Options, game_named
-from engine.blockness import Position, default_kit
-from engine.blockness.formats import position_to_dict
-from engine.errors import NoBoardError
+from blocksight.vision.blockness.reader import read_lake
+from blocksight.vision.photo import load_photo
 from training.blockness.games import Game, finished_game, visible_shares
 from training.blockness.render import render
-from vision.blockness.reader import read_lake
-from vision.photo import load_photo
 
 FOLDER = Path(__file__).resolve().parents[2] / "sample_images"
 # Name: players, kit (None for a random one), tilt and heading in degrees, first seed to try.

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from blocksight.vision.arrays import Floats
+from blocksight.vision.blockness.camera import Camera
 from training.blockness.layout import Layout, random_layout
 from training.blockness.mesh import Moulding, random_moulding
 from training.blockness.surfaces import hsv
-from vision.arrays import Floats
-from vision.blockness.camera import Camera
 
 # Ranges of (hue, saturation, value) for each colour that a set may be made in.
 PLASTICS = {

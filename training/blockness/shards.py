@@ -7,7 +7,7 @@ from multiprocessing import get_context
 from pathlib import Path
 from typing import TypeVar
 
-from vision.blockness.view import ARCH_NET
+from blocksight.vision.blockness.view import ARCH_NET
 
 SCENES_PER_SHARD = 100
 Example = TypeVar("Example")

@@ -5,10 +5,10 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from blocksight.vision.arrays import Bgr
 from training.blockness.render import render
 from training.blockness.scene import Scene
 from training.blockness.surfaces import clouds
-from vision.arrays import Bgr
 
 DRAWN_SIDE, SIDE = 1600, 1000
 

@@ -5,7 +5,7 @@ import colorsys
 import cv2
 import numpy as np
 
-from vision.arrays import Bgr, Floats, Ints
+from blocksight.vision.arrays import Bgr, Floats, Ints
 
 TEXELS_PER_PITCH = 32
 

@@ -17,14 +17,14 @@ import cv2
 import numpy as np
 import torch
 
+from blocksight.vision.arrays import Floats
+from blocksight.vision.blockness import plan
 from training.blockness import nets
 from training.blockness.examples import Example, make_examples
 from training.blockness.warm_start import load_shipped
 from training.export import export_net
 from training.muon import Muon
 from training.precision import in_half_precision
-from vision.arrays import Floats
-from vision.blockness import plan
 
 SCENES_PER_SHARD = 100
 CHECKPOINT_STEPS = 500

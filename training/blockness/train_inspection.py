@@ -14,13 +14,20 @@ import numpy as np
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits
 
+from blocksight.vision.blockness.inspection import (
+    CELLS,
+    COLOURS,
+    INSPECTION_NET,
+    MAPS,
+    ROW_VALUES,
+    ROWS,
+)
 from training.blockness.inspection_examples import Inspected, make_inspected
 from training.blockness.inspection_net import END_TRUTHS, InspectionNet
 from training.blockness.shards import cache_folder, load_shards
 from training.export import export_net
 from training.muon import Muon
 from training.precision import in_half_precision
-from vision.blockness.inspection import CELLS, COLOURS, INSPECTION_NET, MAPS, ROW_VALUES, ROWS
 
 # Neither the arch net nor the vetting net may have seen these scenes.
 FIRST_SEED, FIRST_SHARP_SEED = 92_000_000, 93_000_000

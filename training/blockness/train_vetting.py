@@ -10,13 +10,13 @@ import numpy as np
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits
 
+from blocksight.vision.blockness.vetting import POINTS, SIGNS, VETTING_NET
 from training.blockness.shards import load_shards
 from training.blockness.vetting_examples import Candidates, make_candidates
 from training.blockness.vetting_net import VettingNet
 from training.export import export_net
 from training.muon import Muon
 from training.precision import in_half_precision
-from vision.blockness.vetting import POINTS, SIGNS, VETTING_NET
 
 FIRST_SEED = 90_000_000  # the arch net must not have seen these scenes
 BATCH, WARM_UP_STEPS = 1024, 50

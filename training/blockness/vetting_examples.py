@@ -6,19 +6,19 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.errors import NoBoardError
+from blocksight.engine.errors import NoBoardError
+from blocksight.vision.arrays import Floats, Mask
+from blocksight.vision.blockness import proposals
+from blocksight.vision.blockness.camera import transform
+from blocksight.vision.blockness.levels import unseen_levels
+from blocksight.vision.blockness.rebuild import VETTED_POOL, sketch
+from blocksight.vision.blockness.shape import Spans
+from blocksight.vision.blockness.vetting import signs_along
+from blocksight.vision.blockness.view import LakeView, view_lake
+from blocksight.vision.photo import load_photo
 from training.blockness.examples import training_scene
 from training.blockness.render import render
 from training.blockness.scene import Scene
-from vision.arrays import Floats, Mask
-from vision.blockness import proposals
-from vision.blockness.camera import transform
-from vision.blockness.levels import unseen_levels
-from vision.blockness.rebuild import VETTED_POOL, sketch
-from vision.blockness.shape import Spans
-from vision.blockness.vetting import signs_along
-from vision.blockness.view import LakeView, view_lake
-from vision.photo import load_photo
 
 # In pitches. Between the two, a span at an arch's holes is neither that arch nor another.
 SAME_TOP, OTHER_TOP = 0.2, 0.3

@@ -5,7 +5,7 @@ from typing import Any
 import torch
 from torch import nn
 
-from vision.blockness.vetting import END_POINTS, SIGNS
+from blocksight.vision.blockness.vetting import END_POINTS, SIGNS
 
 Tensor = Any  # torch is not installed where types are checked
 

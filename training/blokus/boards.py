@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from blocksight.vision.arrays import Floats
 from training.blokus.paint import clouds, filled, hsv, log_uniform, over, shaded, shifted, soft
 from training.blokus.plane import Plane
-from vision.arrays import Floats
 
 DUO_STARTS = (((4, 4), (9, 9)), ((4, 9), (9, 4)))
 

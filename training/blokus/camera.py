@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from vision.arrays import Floats
+from blocksight.vision.arrays import Floats
 
 
 @dataclass(frozen=True, eq=False)

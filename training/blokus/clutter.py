@@ -4,11 +4,11 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from blocksight.vision.arrays import Floats, Mask
 from training.blokus.layouts import random_shape
 from training.blokus.paint import clouds, filled, hsv, over, shaded, shifted, soft
 from training.blokus.plane import Plane
 from training.blokus.tiles import Mould, body_colours, per_pixel, tile_tops
-from vision.arrays import Floats, Mask
 
 
 def scatter_pieces(rng: Generator, plane: Plane, canvas: Floats, mould: Mould, rim: float) -> None:

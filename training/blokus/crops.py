@@ -7,11 +7,17 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from blocksight.vision.arrays import Bgr, Floats, Ints
+from blocksight.vision.blokus.nets import (
+    CELL_PIXELS,
+    LOCATOR_STRIDE,
+    highlight_of,
+    net_input,
+    white_of,
+)
 from training.blokus.dataset import HAND, UNSURE, Example
 from training.blokus.mishaps import with_mishaps
 from training.blokus.paint import any_colour, log_uniform
-from vision.arrays import Bgr, Floats, Ints
-from vision.blokus.nets import CELL_PIXELS, LOCATOR_STRIDE, highlight_of, net_input, white_of
 
 LOCATOR_CROP_PIXELS = 112
 CLASSIFIER_CROP_CELLS = 10

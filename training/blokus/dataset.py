@@ -8,12 +8,12 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from blocksight.vision.arrays import Bgr, Ints
 from training.blokus.camera import Camera, random_camera
 from training.blokus.layouts import random_grid, random_stand_ins
 from training.blokus.other_grids import OTHER_GRIDS
 from training.blokus.paint import log_uniform
 from training.blokus.scene import DUO_SIZE, Scene
-from vision.arrays import Bgr, Ints
 
 # Labels beside a grid's own values, which are 0 for empty and 1 to 4 for the colours.
 PAPER, HAND, UNSURE = 5, 6, -1

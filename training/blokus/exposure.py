@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from blocksight.vision.arrays import Bgr, Floats
 from training.blokus.paint import clouds, over, shaded, smoothstep
-from vision.arrays import Bgr, Floats
 
 
 def expose(rng: Generator, view: Floats, cell_pixels: float, harshness: float = 1) -> Bgr:

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from vision.arrays import Ints, Mask
+from blocksight.vision.arrays import Ints, Mask
 
 EDGES = np.array([[0, 1, 0], [1, 1, 1], [0, 1, 0]], np.uint8)
 STEPS = ((0, 1), (1, 0), (0, -1), (-1, 0))

@@ -12,12 +12,12 @@ from numpy.random import Generator
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, smooth_l1_loss
 
+from blocksight.vision.arrays import Floats
+from blocksight.vision.blokus import nets
 from training.blokus import crops, networks
 from training.blokus.dataset import HAND, PAPER, UNSURE, Example
 from training.blokus.render import ALL_BOARDS, DUO_BOARDS, Pool
 from training.blokus.scene import DUO_SIZE
-from vision.arrays import Floats
-from vision.blokus import nets
 
 # Duo has two colours fewer, so its stand-in and hand come two channels sooner.
 DUO_MISSING_COLOURS = 2

@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from blocksight.vision.arrays import Bgr, Floats
 from training.blokus.paint import clouds, log_uniform, over, smoothstep
-from vision.arrays import Bgr, Floats
 
 # Of 255. On a brighter board, a veil that hides everything would look like an empty board.
 MAX_WHITE_UNDER_VEIL = 205

@@ -3,7 +3,7 @@
 from torch import Tensor, nn
 from torch.nn.functional import interpolate, relu
 
-from vision.blokus.nets import CLASSIFIER_CHANNELS, DUO_KINDS
+from blocksight.vision.blokus.nets import CLASSIFIER_CHANNELS, DUO_KINDS
 
 
 def _layer(

@@ -4,12 +4,12 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from blocksight.vision.arrays import Floats, Ints
 from training.blokus.boards import lay_slab
 from training.blokus.paint import any_colour, filled, hsv, over
 from training.blokus.plane import Plane
 from training.blokus.tables import wood_colour
 from training.blokus.tiles import per_pixel, random_palette
-from vision.arrays import Floats, Ints
 
 # Cells along a side. Floors and paper go on past any window.
 OTHER_GRIDS = {

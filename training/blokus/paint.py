@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from vision.arrays import Floats
+from blocksight.vision.arrays import Floats
 
 
 def hsv(hue_degrees: float, saturation: float, value: float) -> Floats:

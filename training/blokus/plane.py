@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from blocksight.vision.arrays import Floats
 from training.blokus.camera import Camera
-from vision.arrays import Floats
 
 TABLE_MARGIN_CELLS = 5
 

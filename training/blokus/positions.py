@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from random import Random
 
-from engine.blokus import (
+from blocksight.engine.blokus import (
     CLASSIC,
     PIECES,
     Bitboard,

@@ -7,8 +7,8 @@ from random import Random
 
 import cv2
 
+from blocksight.engine.blokus import CLASSIC, DUO, Position, Rule, playout, position_after
 from blocksight.games import Options, game_named
-from engine.blokus import CLASSIC, DUO, Position, Rule, playout, position_after
 from training.blokus.camera import Camera, board_outline
 from training.blokus.positions import position_with_foul
 from training.blokus.scene import Scene, grid_of

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from blocksight.vision.arrays import Bgr, Floats, Ints, Mask
 from training.blokus import boards, clutter, tiles
 from training.blokus.camera import Camera
 from training.blokus.exposure import expose
@@ -14,7 +15,6 @@ from training.blokus.other_grids import draw_other_grid
 from training.blokus.paint import over, shaded, shifted, soft
 from training.blokus.plane import Plane
 from training.blokus.tables import draw_table
-from vision.arrays import Bgr, Floats, Ints, Mask
 
 LETTERS = ".BYRG"
 DUO_SIZE = 14

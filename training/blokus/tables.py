@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from blocksight.vision.arrays import Floats
 from training.blokus.paint import any_colour, clouds, filled, hsv, log_uniform, over, shaded
 from training.blokus.plane import Plane
-from vision.arrays import Floats
 
 
 def draw_table(rng: Generator, plane: Plane, board_colour: Floats) -> Floats:

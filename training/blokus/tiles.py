@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from blocksight.vision.arrays import Floats, Ints
 from training.blokus.paint import clouds, filled, hsv, log_uniform, over, shaded, smoothstep
-from vision.arrays import Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
 
-from engine.blokus import PIECES, Bitboard, Move, Rule, Variant, position_after
-from engine.blokus.bitboard import edge_neighbours
-from engine.blokus.follow.progress import FEW_PLACEMENTS
-from engine.blokus.game import GameState
-from engine.blokus.moves import open_corners, placements, room_for
+from blocksight.engine.blokus import PIECES, Bitboard, Move, Rule, Variant, position_after
+from blocksight.engine.blokus.bitboard import edge_neighbours
+from blocksight.engine.blokus.follow.progress import FEW_PLACEMENTS
+from blocksight.engine.blokus.game import GameState
+from blocksight.engine.blokus.moves import open_corners, placements, room_for
 
 TAKE_BACK = "take-back"
 MISHAPS = (

@@ -7,11 +7,11 @@ from typing import Protocol
 import cv2
 import numpy as np
 
-from engine.blokus import Move, Variant, position_after
-from engine.blokus.bitboard import edge_neighbours
+from blocksight.engine.blokus import Move, Variant, position_after
+from blocksight.engine.blokus.bitboard import edge_neighbours
+from blocksight.vision.arrays import Bgr, Floats
 from training.blokus.camera import Camera
 from training.blokus.scene import Scene, grid_of
-from vision.arrays import Bgr, Floats
 
 # How far round a piece its shadow is taken along, in cells.
 SHADOW_CELLS = 0.25

@@ -6,12 +6,12 @@ from itertools import permutations
 
 import numpy as np
 
-from engine.blockness import Kit
-from vision.arrays import Floats, Ints, Mask
-from vision.blockness.camera import transform
-from vision.blockness.palette import MAX_COLOURS, OTHER_PAINT, shade_gaps
-from vision.blockness.shape import Spans
-from vision.blockness.view import as_points
+from blocksight.engine.blockness import Kit
+from blocksight.vision.arrays import Floats, Ints, Mask
+from blocksight.vision.blockness.camera import transform
+from blocksight.vision.blockness.palette import MAX_COLOURS, OTHER_PAINT, shade_gaps
+from blocksight.vision.blockness.shape import Spans
+from blocksight.vision.blockness.view import as_points
 
 # A shared arch counts as this many shared holes, and as this many more if its colour agrees.
 ARCH_VOTES, COLOUR_VOTES = 15, 10

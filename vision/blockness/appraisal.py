@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision.arrays import Floats, Ints, Mask
-from vision.blockness.evidence import Evidence
-from vision.blockness.inspection import inspect
-from vision.blockness.shape import Spans, Style
-from vision.blockness.vetting import log_odds
+from blocksight.vision.arrays import Floats, Ints, Mask
+from blocksight.vision.blockness.evidence import Evidence
+from blocksight.vision.blockness.inspection import inspect
+from blocksight.vision.blockness.shape import Spans, Style
+from blocksight.vision.blockness.vetting import log_odds
 
 # In the search's units, tuned to rank the true scene above its rivals. Ten is about one nat.
 VETTED_SCORE, INSPECTED_SCORE, APPRAISED_BONUS = 1.0, 7.0, 30.0

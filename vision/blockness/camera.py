@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision.arrays import Floats
+from blocksight.vision.arrays import Floats
 
 # Focal lengths in picture diagonals, from an ultra-wide lens to a zoomed phone.
 FOCAL_LENGTHS = np.geomspace(0.35, 4.0, 400)

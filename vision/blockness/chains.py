@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from engine.blockness import Hole
-from engine.blockness.position import neighbours
+from blocksight.engine.blockness import Hole
+from blocksight.engine.blockness.position import neighbours
 
 Feet = tuple[Hole, Hole]
 Link = tuple[int, int]  # two feet, numbered 2 * arch + end

@@ -8,15 +8,15 @@ from itertools import chain
 import cv2
 import numpy as np
 
-from engine.blockness import Hole
-from engine.blockness.position import neighbours
-from engine.blockness.table import DoubtKind
-from vision.blockness.camera import transform
-from vision.blockness.chains import best_links
-from vision.blockness.evidence import SAMPLES_PER_PITCH
-from vision.blockness.rebuild import Model, arches_of
-from vision.blockness.search import SEGMENTS_PER_COLOUR, Choice
-from vision.blockness.view import LakeView, as_holes, as_points
+from blocksight.engine.blockness import Hole
+from blocksight.engine.blockness.position import neighbours
+from blocksight.engine.blockness.table import DoubtKind
+from blocksight.vision.blockness.camera import transform
+from blocksight.vision.blockness.chains import best_links
+from blocksight.vision.blockness.evidence import SAMPLES_PER_PITCH
+from blocksight.vision.blockness.rebuild import Model, arches_of
+from blocksight.vision.blockness.search import SEGMENTS_PER_COLOUR, Choice
+from blocksight.vision.blockness.view import LakeView, as_holes, as_points
 
 # How much worse, in the search's units, the next best scene must be for this one to be sure.
 # Each view adds as much again, as each adds its own errors to the scores.

@@ -11,13 +11,13 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.arrays import Floats, Ints
-from vision.blockness import plan
-from vision.blockness.camera import Camera, transform
-from vision.blockness.palette import OTHER_PAINT, distances
-from vision.blockness.plan import Mark, Part
-from vision.blockness.shape import Spans, Style, cover
-from vision.blockness.view import LakeView
+from blocksight.vision.arrays import Floats, Ints
+from blocksight.vision.blockness import plan
+from blocksight.vision.blockness.camera import Camera, transform
+from blocksight.vision.blockness.palette import OTHER_PAINT, distances
+from blocksight.vision.blockness.plan import Mark, Part
+from blocksight.vision.blockness.shape import Spans, Style, cover
+from blocksight.vision.blockness.view import LakeView
 
 SAMPLES_PER_PITCH = 6.5
 # The samples lie askew to the lattice. Otherwise a bar's edge would cross a whole row of them

@@ -6,14 +6,14 @@ from itertools import compress
 
 import numpy as np
 
-from engine.blockness import Hole
-from vision.arrays import Floats
-from vision.blockness import plan
-from vision.blockness.chains import chain_ends
-from vision.blockness.evidence import Samples
-from vision.blockness.plan import Mark, Part
-from vision.blockness.proposals import nearest_samples, seen_empty
-from vision.blockness.shape import Spans
+from blocksight.engine.blockness import Hole
+from blocksight.vision.arrays import Floats
+from blocksight.vision.blockness import plan
+from blocksight.vision.blockness.chains import chain_ends
+from blocksight.vision.blockness.evidence import Samples
+from blocksight.vision.blockness.plan import Mark, Part
+from blocksight.vision.blockness.proposals import nearest_samples, seen_empty
+from blocksight.vision.blockness.shape import Spans
 
 # Where a head or a tail may be, from the shoulder that carries it.
 BODY = np.mgrid[-0.3:0.31:3j, -0.3:0.31:3j, 0.2:1.2:5j].reshape(3, -1).T

@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vision.arrays import Floats, Ints
-from vision.blockness.evidence import Evidence
-from vision.blockness.inspection import inspect
-from vision.blockness.search import SCORE_UNIT, Search, score_of
-from vision.blockness.shape import BOXY, ROUND, Spans, Style
-from vision.blockness.vetting import log_odds
+from blocksight.vision.arrays import Floats, Ints
+from blocksight.vision.blockness.evidence import Evidence
+from blocksight.vision.blockness.inspection import inspect
+from blocksight.vision.blockness.search import SCORE_UNIT, Search, score_of
+from blocksight.vision.blockness.shape import BOXY, ROUND, Spans, Style
+from blocksight.vision.blockness.vetting import log_odds
 
 HEIGHT_TRIALS = np.array([-0.9, -0.6, -0.36, -0.2, -0.09, 0, 0.09, 0.2, 0.36, 0.6, 0.9])
 # Neighbouring samples err together, so this much score is one unit of log-likelihood.

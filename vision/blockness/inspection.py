@@ -11,12 +11,12 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from vision.arrays import Bgr, Floats
-from vision.blockness import plan
-from vision.blockness.plan import Mark, Part
-from vision.blockness.shape import Spans, Style
-from vision.blockness.view import LakeView, as_points
-from vision.net import run_net
+from blocksight.vision.arrays import Bgr, Floats
+from blocksight.vision.blockness import plan
+from blocksight.vision.blockness.plan import Mark, Part
+from blocksight.vision.blockness.shape import Spans, Style
+from blocksight.vision.blockness.view import LakeView, as_points
+from blocksight.vision.net import run_net
 
 INSPECTION_NET = Path(__file__).with_name("inspection.onnx")
 # In the photo's samples. The strips follow each other: near leg, bar, far leg, the lake beneath.

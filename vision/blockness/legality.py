@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from engine.blockness import Arch, Position
-from engine.blockness.audit import audit
-from vision.blockness.figures import find_figures
-from vision.blockness.search import Scene, Search
+from blocksight.engine.blockness import Arch, Position
+from blocksight.engine.blockness.audit import audit
+from blocksight.vision.blockness.figures import find_figures
+from blocksight.vision.blockness.search import Scene, Search
 
 # In the search's units, where an arch in plain view earns about 300: a clear foul stands.
 # The scene passed over is a near rival, so every arch that this changes becomes a doubt.

@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from vision.arrays import Floats
-from vision.blockness.shape import Spans, Style
+from blocksight.vision.arrays import Floats
+from blocksight.vision.blockness.shape import Spans, Style
 
 SURE_CHANCE = 0.95
 # In pitches.

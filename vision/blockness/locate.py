@@ -7,14 +7,14 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from engine.errors import NoBoardError
-from vision.arrays import Bgr, Floats
-from vision.blockness.camera import Camera, camera_from_homography, transform
-from vision.blockness.plan import colour_planes
-from vision.blockness.sparse_lattice import likely_lattices
-from vision.lattice_search import find_peaks
-from vision.net import run_net
-from vision.photo import Photo
+from blocksight.engine.errors import NoBoardError
+from blocksight.vision.arrays import Bgr, Floats
+from blocksight.vision.blockness.camera import Camera, camera_from_homography, transform
+from blocksight.vision.blockness.plan import colour_planes
+from blocksight.vision.blockness.sparse_lattice import likely_lattices
+from blocksight.vision.lattice_search import find_peaks
+from blocksight.vision.net import run_net
+from blocksight.vision.photo import Photo
 
 HOLE_NET = Path(__file__).with_name("holes.onnx")
 # The hole net knows pitches of about 9 to 35 pixels. The second size is for a lake far away.

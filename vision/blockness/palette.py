@@ -6,9 +6,9 @@ from itertools import permutations
 import cv2
 import numpy as np
 
-from vision.arrays import Floats, Ints
-from vision.blockness import plan
-from vision.blockness.view import LakeView
+from blocksight.vision.arrays import Floats, Ints
+from blocksight.vision.blockness import plan
+from blocksight.vision.blockness.view import LakeView
 
 MAX_COLOURS = 4
 MAX_PAINTS = 6  # some are only shade

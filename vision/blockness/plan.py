@@ -12,8 +12,8 @@ from enum import IntEnum
 import cv2
 import numpy as np
 
-from vision.arrays import Bgr, Floats
-from vision.blockness.camera import Camera, transform
+from blocksight.vision.arrays import Bgr, Floats
+from blocksight.vision.blockness.camera import Camera, transform
 
 PIXELS_PER_PITCH = 16
 MAX_HEIGHT = 6.0  # pitches; the box is no deeper

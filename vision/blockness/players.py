@@ -4,14 +4,20 @@ from itertools import combinations
 
 import numpy as np
 
-from vision.arrays import Floats, Ints
-from vision.blockness.fitting import Arches
-from vision.blockness.locate import peaks
-from vision.blockness.palette import MAX_COLOURS, MIN_PIXELS, SAME_PAINT, distances, nearest_paints
-from vision.blockness.plan import MARKS, PAINT, PIXELS_PER_PITCH, Mark, Part
-from vision.blockness.search import END_MARK, SEGMENTS_PER_COLOUR
-from vision.blockness.shape import Style
-from vision.blockness.view import LakeView
+from blocksight.vision.arrays import Floats, Ints
+from blocksight.vision.blockness.fitting import Arches
+from blocksight.vision.blockness.locate import peaks
+from blocksight.vision.blockness.palette import (
+    MAX_COLOURS,
+    MIN_PIXELS,
+    SAME_PAINT,
+    distances,
+    nearest_paints,
+)
+from blocksight.vision.blockness.plan import MARKS, PAINT, PIXELS_PER_PITCH, Mark, Part
+from blocksight.vision.blockness.search import END_MARK, SEGMENTS_PER_COLOUR
+from blocksight.vision.blockness.shape import Style
+from blocksight.vision.blockness.view import LakeView
 
 # Paints this near may be one plastic, unless the monsters show that they are two.
 MAYBE_SAME_PAINT = 26.0

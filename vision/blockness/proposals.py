@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from vision.arrays import Floats, Ints, Mask
-from vision.blockness import plan
-from vision.blockness.evidence import Samples
-from vision.blockness.plan import Mark, Part
-from vision.blockness.shape import Spans, Style
-from vision.blockness.view import as_points
+from blocksight.vision.arrays import Floats, Ints, Mask
+from blocksight.vision.blockness import plan
+from blocksight.vision.blockness.evidence import Samples
+from blocksight.vision.blockness.plan import Mark, Part
+from blocksight.vision.blockness.shape import Spans, Style
+from blocksight.vision.blockness.view import as_points
 
 MAX_LENGTH = 9  # pitches
 HEIGHTS = np.arange(0.6, 5.7, 0.16)

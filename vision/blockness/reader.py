@@ -4,24 +4,24 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from engine.blockness import Hole, Kit, Position
-from engine.blockness.kit import PLAYER_COUNTS
-from engine.blockness.table import Doubt, DoubtKind
-from engine.errors import BlocksightError, NoBoardError
-from vision.arrays import Floats, Ints
-from vision.blockness import align
-from vision.blockness.camera import transform
-from vision.blockness.doubts import Scrutiny, is_cut_off, scrutinise
-from vision.blockness.evidence import Evidence, sample_view
-from vision.blockness.figures import Figures, find_figures
-from vision.blockness.fitting import Arches
-from vision.blockness.levels import Levels, settle_levels
-from vision.blockness.locate import NO_LAKE, is_aside, water_colours
-from vision.blockness.palette import name_paints
-from vision.blockness.reading import BgrColour, LakeReading, SeenArch
-from vision.blockness.rebuild import Model, Sketch, arches_of, rebuild, sketch, thinned
-from vision.blockness.view import LakeView, as_holes, as_points, view_lake
-from vision.photo import Photo
+from blocksight.engine.blockness import Hole, Kit, Position
+from blocksight.engine.blockness.kit import PLAYER_COUNTS
+from blocksight.engine.blockness.table import Doubt, DoubtKind
+from blocksight.engine.errors import BlocksightError, NoBoardError
+from blocksight.vision.arrays import Floats, Ints
+from blocksight.vision.blockness import align
+from blocksight.vision.blockness.camera import transform
+from blocksight.vision.blockness.doubts import Scrutiny, is_cut_off, scrutinise
+from blocksight.vision.blockness.evidence import Evidence, sample_view
+from blocksight.vision.blockness.figures import Figures, find_figures
+from blocksight.vision.blockness.fitting import Arches
+from blocksight.vision.blockness.levels import Levels, settle_levels
+from blocksight.vision.blockness.locate import NO_LAKE, is_aside, water_colours
+from blocksight.vision.blockness.palette import name_paints
+from blocksight.vision.blockness.reading import BgrColour, LakeReading, SeenArch
+from blocksight.vision.blockness.rebuild import Model, Sketch, arches_of, rebuild, sketch, thinned
+from blocksight.vision.blockness.view import LakeView, as_holes, as_points, view_lake
+from blocksight.vision.photo import Photo
 
 MAX_VIEWS = 6
 MIN_SHARED_ARCHES = 0.2  # of those in the poorer view; chance alone gives one or two

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from engine.blockness import Arch, Hole, Position
-from engine.blockness.table import Doubt
-from vision.arrays import Floats
-from vision.blockness.camera import Camera
-from vision.blockness.shape import Style
+from blocksight.engine.blockness import Arch, Hole, Position
+from blocksight.engine.blockness.table import Doubt
+from blocksight.vision.arrays import Floats
+from blocksight.vision.blockness.camera import Camera
+from blocksight.vision.blockness.shape import Style
 
 BgrColour = tuple[int, int, int]
 

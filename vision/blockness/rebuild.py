@@ -4,19 +4,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vision.arrays import Floats
-from vision.blockness import fitting, proposals
-from vision.blockness.appraisal import Appraisal, appraise, vetted
-from vision.blockness.evidence import Evidence, sample_view
-from vision.blockness.fitting import Arches
-from vision.blockness.legality import least_foul
-from vision.blockness.levels import find_levels, unseen_levels
-from vision.blockness.palette import find_paints, nearest_paints
-from vision.blockness.players import players_paints, recoloured, with_lookalikes_parted
-from vision.blockness.regrow import with_monsters_regrown
-from vision.blockness.search import Choice, Scene, Search
-from vision.blockness.shape import NO_SPANS, Spans, Style
-from vision.blockness.view import LakeView
+from blocksight.vision.arrays import Floats
+from blocksight.vision.blockness import fitting, proposals
+from blocksight.vision.blockness.appraisal import Appraisal, appraise, vetted
+from blocksight.vision.blockness.evidence import Evidence, sample_view
+from blocksight.vision.blockness.fitting import Arches
+from blocksight.vision.blockness.legality import least_foul
+from blocksight.vision.blockness.levels import find_levels, unseen_levels
+from blocksight.vision.blockness.palette import find_paints, nearest_paints
+from blocksight.vision.blockness.players import players_paints, recoloured, with_lookalikes_parted
+from blocksight.vision.blockness.regrow import with_monsters_regrown
+from blocksight.vision.blockness.search import Choice, Scene, Search
+from blocksight.vision.blockness.shape import NO_SPANS, Spans, Style
+from blocksight.vision.blockness.view import LakeView
 
 # Square, semicircular and elliptic arches: where the fitting of a set's shape may start.
 STARTING_STYLES = (Style(), Style(bend_run=1.8, bend_rise=1.8), Style(bend_run=5, bend_rise=4))

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.blockness import Hole
-from engine.blockness.position import neighbours
-from vision.arrays import Floats, Ints, Mask
-from vision.blockness.search import (
+from blocksight.engine.blockness import Hole
+from blocksight.engine.blockness.position import neighbours
+from blocksight.vision.arrays import Floats, Ints, Mask
+from blocksight.vision.blockness.search import (
     FIGURE_AT_JOINT_COST,
     SCORE_UNIT,
     SEGMENTS_PER_COLOUR,

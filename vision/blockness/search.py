@@ -9,11 +9,11 @@ from itertools import compress
 
 import numpy as np
 
-from vision.arrays import Floats, Ints, Mask
-from vision.blockness.chains import Link, best_links
-from vision.blockness.evidence import Evidence, Scored
-from vision.blockness.figures import bareness
-from vision.blockness.plan import Mark
+from blocksight.vision.arrays import Floats, Ints, Mask
+from blocksight.vision.blockness.chains import Link, best_links
+from blocksight.vision.blockness.evidence import Evidence, Scored
+from blocksight.vision.blockness.figures import bareness
+from blocksight.vision.blockness.plan import Mark
 
 # The prior, in the units of the evidence, where an arch in plain view earns about 300.
 ARCH_COST = 16.0

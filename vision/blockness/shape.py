@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.blockness import Hole
-from vision.arrays import Floats, Ints, Mask
-from vision.blockness.camera import Camera
-from vision.blockness.plan import Part
+from blocksight.engine.blockness import Hole
+from blocksight.vision.arrays import Floats, Ints, Mask
+from blocksight.vision.blockness.camera import Camera
+from blocksight.vision.blockness.plan import Part
 
 # Exponents of the support function of an arch's cross-section.
 ROUND, BOXY = 2.0, 1.25

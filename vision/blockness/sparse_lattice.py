@@ -4,8 +4,8 @@ from itertools import product
 
 import numpy as np
 
-from vision.arrays import Floats
-from vision.blockness.camera import transform
+from blocksight.vision.arrays import Floats
+from blocksight.vision.blockness.camera import transform
 
 TILT_DEGREES = np.arange(30, 66, 2)
 ROLL_DEGREES = np.arange(-12, 13, 3)

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
-from vision.arrays import Floats
-from vision.blockness import plan
-from vision.blockness.plan import Mark, Part
-from vision.blockness.shape import Spans, Style
-from vision.blockness.view import LakeView
-from vision.net import run_net
+from blocksight.vision.arrays import Floats
+from blocksight.vision.blockness import plan
+from blocksight.vision.blockness.plan import Mark, Part
+from blocksight.vision.blockness.shape import Spans, Style
+from blocksight.vision.blockness.view import LakeView
+from blocksight.vision.net import run_net
 
 VETTING_NET = Path(__file__).with_name("vetting.onnx")
 # Where each end is looked at: shares of the way up the leg, then pitches along the bar (a little

@@ -8,15 +8,20 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from engine.blockness import Hole
-from engine.errors import NoBoardError
-from vision.arrays import Bgr, Floats, Mask
-from vision.blockness import plan as plans
-from vision.blockness.camera import Camera, camera_from_homography, lattice_slip, transform
-from vision.blockness.locate import MAX_RESIDUAL, MIN_HOLES, NO_LAKE, locate_lake, peaks
-from vision.blockness.plan import Mark, Part, Plan
-from vision.net import run_net
-from vision.photo import Photo
+from blocksight.engine.blockness import Hole
+from blocksight.engine.errors import NoBoardError
+from blocksight.vision.arrays import Bgr, Floats, Mask
+from blocksight.vision.blockness import plan as plans
+from blocksight.vision.blockness.camera import (
+    Camera,
+    camera_from_homography,
+    lattice_slip,
+    transform,
+)
+from blocksight.vision.blockness.locate import MAX_RESIDUAL, MIN_HOLES, NO_LAKE, locate_lake, peaks
+from blocksight.vision.blockness.plan import Mark, Part, Plan
+from blocksight.vision.net import run_net
+from blocksight.vision.photo import Photo
 
 ARCH_NET = Path(__file__).with_name("arches.onnx")
 MIN_HOLE_CHANCE = 0.35

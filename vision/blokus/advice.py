@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from engine.blokus import CLASSIC, from_cells
-from engine.blokus.notation import cells_in_words
-from vision.arrays import Bgr, Mask
-from vision.blokus import nets
-from vision.blokus.nets import HIDDEN
-from vision.blokus.observation import Observation
-from vision.blokus.window import MIN_ON_BOARD, Window
-from vision.photo import Photo
+from blocksight.engine.blokus import CLASSIC, from_cells
+from blocksight.engine.blokus.notation import cells_in_words
+from blocksight.vision.arrays import Bgr, Mask
+from blocksight.vision.blokus import nets
+from blocksight.vision.blokus.nets import HIDDEN
+from blocksight.vision.blokus.observation import Observation
+from blocksight.vision.blokus.window import MIN_ON_BOARD, Window
+from blocksight.vision.photo import Photo
 
 MAX_TILT_DEGREES = 57
 MIN_CELL_PIXELS = 9

@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from vision.arrays import Bgr, Floats, Mask
-from vision.blokus import nets
-from vision.blokus.palette import Palette
-from vision.lattice import Lattice, node_grid
-from vision.lens import Lens
-from vision.net import run_net
-from vision.photo import Photo
+from blocksight.vision.arrays import Bgr, Floats, Mask
+from blocksight.vision.blokus import nets
+from blocksight.vision.blokus.palette import Palette
+from blocksight.vision.lattice import Lattice, node_grid
+from blocksight.vision.lens import Lens
+from blocksight.vision.net import run_net
+from blocksight.vision.photo import Photo
 
 # Below this the reduced picture is decoded again, larger; above it, it is shrunk first.
 MIN_SOURCE_CELL_PIXELS, MAX_SOURCE_CELL_PIXELS = 17, 26

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.errors import BlocksightError
-from vision.arrays import Floats, Mask
-from vision.blokus.nets import HIDDEN
-from vision.blokus.observation import Observation
+from blocksight.engine.errors import BlocksightError
+from blocksight.vision.arrays import Floats, Mask
+from blocksight.vision.blokus.nets import HIDDEN
+from blocksight.vision.blokus.observation import Observation
 
 CONFIDENT = 0.99
 # More plain disagreements than one piece could cause mean another position.

@@ -7,10 +7,10 @@ from functools import cache
 import cv2
 import numpy as np
 
-from engine.blokus import Bitboard, Position, Variant, colour_faults, from_cells
-from engine.blokus.bitboard import bit
-from vision.arrays import Floats, Ints, Mask
-from vision.blokus.nets import EMPTY, HIDDEN, STAND_IN
+from blocksight.engine.blokus import Bitboard, Position, Variant, colour_faults, from_cells
+from blocksight.engine.blokus.bitboard import bit
+from blocksight.vision.arrays import Floats, Ints, Mask
+from blocksight.vision.blokus.nets import EMPTY, HIDDEN, STAND_IN
 
 # Costs are in nats: a reading that costs 3 more is 20 times less likely.
 FOUL_COST = 3.0

@@ -7,12 +7,12 @@ from itertools import islice
 import cv2
 import numpy as np
 
-from engine.blokus import CLASSIC, DUO, Variant
-from engine.errors import BlocksightError, NoBoardError
-from vision.arrays import Floats, Ints
-from vision.blokus import nets
-from vision.blokus.advice import why_no_board
-from vision.blokus.classify import (
+from blocksight.engine.blokus import CLASSIC, DUO, Variant
+from blocksight.engine.errors import BlocksightError, NoBoardError
+from blocksight.vision.arrays import Floats, Ints
+from blocksight.vision.blokus import nets
+from blocksight.vision.blokus.advice import why_no_board
+from blocksight.vision.blokus.classify import (
     CellMap,
     View,
     classify_cells,
@@ -20,16 +20,16 @@ from vision.blokus.classify import (
     with_mirrored_opinions,
     with_second_opinion,
 )
-from vision.blokus.impostors import is_part_of_classic
-from vision.blokus.locate import candidate_patches
-from vision.blokus.observation import Observation
-from vision.blokus.palette import Palette
-from vision.blokus.straighten import straightened
-from vision.blokus.window import Window, best_window
-from vision.lattice import Lattice
-from vision.lattice_search import Patch
-from vision.lens import Lens
-from vision.photo import Photo
+from blocksight.vision.blokus.impostors import is_part_of_classic
+from blocksight.vision.blokus.locate import candidate_patches
+from blocksight.vision.blokus.observation import Observation
+from blocksight.vision.blokus.palette import Palette
+from blocksight.vision.blokus.straighten import straightened
+from blocksight.vision.blokus.window import Window, best_window
+from blocksight.vision.lattice import Lattice
+from blocksight.vision.lattice_search import Patch
+from blocksight.vision.lens import Lens
+from blocksight.vision.photo import Photo
 
 # Cells looked at round the board: one to see that it ends, and one for the net to see past that.
 MARGIN = 2

@@ -3,10 +3,10 @@
 import cv2
 import numpy as np
 
-from engine.blokus import DUO
-from vision.blokus.nets import EMPTY, TILES
-from vision.blokus.observation import MIN_TILE_SATURATION, Observation
-from vision.blokus.window import Window
+from blocksight.engine.blokus import DUO
+from blocksight.vision.blokus.nets import EMPTY, TILES
+from blocksight.vision.blokus.observation import MIN_TILE_SATURATION, Observation
+from blocksight.vision.blokus.window import Window
 
 DUO_HUES = (5, 48), (250, 325)
 MAX_ODD_DUO_CELLS = 20  # a hand, or a few stand-ins

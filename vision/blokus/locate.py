@@ -7,15 +7,15 @@ from itertools import islice
 import cv2
 import numpy as np
 
-from engine.blokus import CLASSIC
-from vision.arrays import Bgr, Floats
-from vision.blokus import nets
-from vision.blokus.classify import View, from_above
-from vision.lattice import Lattice, project
-from vision.lattice_search import Patch, find_patches, find_peaks
-from vision.lens import Lens
-from vision.net import run_net
-from vision.photo import Photo
+from blocksight.engine.blokus import CLASSIC
+from blocksight.vision.arrays import Bgr, Floats
+from blocksight.vision.blokus import nets
+from blocksight.vision.blokus.classify import View, from_above
+from blocksight.vision.lattice import Lattice, project
+from blocksight.vision.lattice_search import Patch, find_patches, find_peaks
+from blocksight.vision.lens import Lens
+from blocksight.vision.net import run_net
+from blocksight.vision.photo import Photo
 
 # The net knows cells of 8 to 22 pixels. These are sides of squares with the search picture's
 # area: the first suits a board that fills most of a photo, the last one a sixth of its width.

@@ -3,9 +3,9 @@
 import cv2
 import numpy as np
 
-from vision.arrays import Floats, Mask
-from vision.blokus import nets
-from vision.blokus.classify import CellMap, cell_colours
+from blocksight.vision.arrays import Floats, Mask
+from blocksight.vision.blokus import nets
+from blocksight.vision.blokus.classify import CellMap, cell_colours
 
 SURE = 0.98
 # Root mean square over a cell's middle, as a share of white. Two colours differ by ten times this.

@@ -5,7 +5,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from vision.arrays import Bgr, Floats
+from blocksight.vision.arrays import Bgr, Floats
 
 MODELS = Path(__file__).parent / "models"
 

@@ -6,13 +6,13 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from engine.blokus import DUO, Variant
-from vision.arrays import Floats, Mask
-from vision.blokus import nets
-from vision.blokus.classify import CellMap, View, cell_colours
-from vision.blokus.lookalikes import with_lookalikes
-from vision.blokus.nets import EMPTY, HIDDEN, STAND_IN
-from vision.blokus.paper import paper_weights
+from blocksight.engine.blokus import DUO, Variant
+from blocksight.vision.arrays import Floats, Mask
+from blocksight.vision.blokus import nets
+from blocksight.vision.blokus.classify import CellMap, View, cell_colours
+from blocksight.vision.blokus.lookalikes import with_lookalikes
+from blocksight.vision.blokus.nets import EMPTY, HIDDEN, STAND_IN
+from blocksight.vision.blokus.paper import paper_weights
 
 MIN_TILE_SATURATION = 0.35
 WASHED_OUT, WASHED_OUT_OVER_BOARD = 240, 15  # of 255

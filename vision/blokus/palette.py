@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from vision.arrays import Bgr, Floats
+from blocksight.vision.arrays import Bgr, Floats
 
 Rgb = tuple[float, float, float]
 

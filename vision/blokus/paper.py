@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from vision.arrays import Floats, Mask
-from vision.blokus.nets import EMPTY, STAND_IN
+from blocksight.vision.arrays import Floats, Mask
+from blocksight.vision.blokus.nets import EMPTY, STAND_IN
 
 # A kind with this many cells is mostly not paper: a stand-in has five at most.
 COMMON_KIND_CELLS = 12

@@ -3,13 +3,13 @@
 import cv2
 import numpy as np
 
-from vision.arrays import Bgr, Floats
-from vision.blokus import nets
-from vision.blokus.locate import cell_centres, search_zooms
-from vision.blokus.nets import HIDDEN, STAND_IN
-from vision.blokus.reader import Reading
-from vision.lattice import node_grid
-from vision.photo import Photo
+from blocksight.vision.arrays import Bgr, Floats
+from blocksight.vision.blokus import nets
+from blocksight.vision.blokus.locate import cell_centres, search_zooms
+from blocksight.vision.blokus.nets import HIDDEN, STAND_IN
+from blocksight.vision.blokus.reader import Reading
+from blocksight.vision.lattice import node_grid
+from blocksight.vision.photo import Photo
 
 LONG_SIDE = 1200
 ENLARGEMENT = 3

@@ -6,17 +6,22 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from engine.blokus import Bitboard, Position
-from engine.errors import NoBoardError
-from vision.arrays import Floats, Mask
-from vision.blokus.advice import Tip, local_faults, picture_faults
-from vision.blokus.combine import combine_views
-from vision.blokus.decode import DOUBT_MARGIN, Decoding, bitboard_of, most_likely_position
-from vision.blokus.find import Setup, board_at, find_board
-from vision.blokus.impostors import is_other_game
-from vision.blokus.nets import EMPTY, STAND_IN
-from vision.blokus.observation import Observation
-from vision.photo import Photo
+from blocksight.engine.blokus import Bitboard, Position
+from blocksight.engine.errors import NoBoardError
+from blocksight.vision.arrays import Floats, Mask
+from blocksight.vision.blokus.advice import Tip, local_faults, picture_faults
+from blocksight.vision.blokus.combine import combine_views
+from blocksight.vision.blokus.decode import (
+    DOUBT_MARGIN,
+    Decoding,
+    bitboard_of,
+    most_likely_position,
+)
+from blocksight.vision.blokus.find import Setup, board_at, find_board
+from blocksight.vision.blokus.impostors import is_other_game
+from blocksight.vision.blokus.nets import EMPTY, STAND_IN
+from blocksight.vision.blokus.observation import Observation
+from blocksight.vision.photo import Photo
 
 # Past the limits it was trained in, the net is surer than it should be.
 POOR_PICTURE_MARGIN = DOUBT_MARGIN + 2

@@ -3,12 +3,12 @@
 import cv2
 import numpy as np
 
-from vision.arrays import Floats
-from vision.blokus import nets
-from vision.blokus.classify import View
-from vision.blokus.observation import Observation
-from vision.lattice import Lattice, project
-from vision.lens import Lens
+from blocksight.vision.arrays import Floats
+from blocksight.vision.blokus import nets
+from blocksight.vision.blokus.classify import View
+from blocksight.vision.blokus.observation import Observation
+from blocksight.vision.lattice import Lattice, project
+from blocksight.vision.lens import Lens
 
 BARRELS = np.arange(0, 0.9, 0.04).tolist()
 # In cells. A centre further than this from its node belongs to the part that went astray.

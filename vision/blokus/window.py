@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from engine.blokus import Variant
-from vision.arrays import Floats, Mask
-from vision.blokus.classify import CellMap
+from blocksight.engine.blokus import Variant
+from blocksight.vision.arrays import Floats, Mask
+from blocksight.vision.blokus.classify import CellMap
 
 SIDES = ("top", "bottom", "left", "right")
 MIN_ON_BOARD = 0.7

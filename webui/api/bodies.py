@@ -9,12 +9,12 @@ from flask import request
 from werkzeug.datastructures import FileStorage
 
 from blocksight.answer import SCHEMA
+from blocksight.engine.errors import BlocksightError
 from blocksight.games import Json
 from blocksight.games.fields import bad_field
 from blocksight.store import ConflictError, StoredGame
-from engine.errors import BlocksightError
-from webui.access import MAX_BODY_BYTES
-from webui.services import services
+from blocksight.webui.access import MAX_BODY_BYTES
+from blocksight.webui.services import services
 
 _MOST_LETTERS_QUOTED = 40
 

@@ -7,6 +7,7 @@ from typing import Any
 from flask import Blueprint, Response, jsonify, request, url_for
 
 from blocksight.answer import Answer
+from blocksight.engine.errors import BlocksightError, NoBoardError
 from blocksight.export.importing import MAX_PHOTOS
 from blocksight.games import Json, Options, game_named
 from blocksight.games.fields import bad_field, read_corners
@@ -14,14 +15,13 @@ from blocksight.store import ConflictError, GameDocument, Picture, StoredGame
 from blocksight.store.document import position_of
 from blocksight.store.pictures import picture_of
 from blocksight.store.stamps import is_id
-from engine.errors import BlocksightError, NoBoardError
-from vision.photo import MAX_FILE_BYTES
-from webui.access import accepts_upload, host_only
-from webui.api.bodies import game_json, game_to_change, json_body, uploaded
-from webui.api.settings import setting
-from webui.errors import failure
-from webui.reader import read_pictures
-from webui.services import services
+from blocksight.vision.photo import MAX_FILE_BYTES
+from blocksight.webui.access import accepts_upload, host_only
+from blocksight.webui.api.bodies import game_json, game_to_change, json_body, uploaded
+from blocksight.webui.api.settings import setting
+from blocksight.webui.errors import failure
+from blocksight.webui.reader import read_pictures
+from blocksight.webui.services import services
 
 EDITABLE = ("position", "options", "players", "title", "played_at", "hints")
 

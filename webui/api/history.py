@@ -3,8 +3,8 @@
 from flask import Blueprint, Response, jsonify, request
 
 from blocksight.answer import SCHEMA
-from engine.errors import BlocksightError
-from webui.services import services
+from blocksight.engine.errors import BlocksightError
+from blocksight.webui.services import services
 
 PAGE_LENGTH = 25
 MAX_PAGE_LENGTH = 200

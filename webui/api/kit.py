@@ -5,17 +5,23 @@ from dataclasses import replace
 from flask import Blueprint, Response, jsonify
 
 from blocksight.answer import SCHEMA
-from calibration.kit import measure_segments, survey_lake
-from calibration.kit_pieces import Measured, assemble_kit, level_tops, miscounts, nearest_level
-from engine.blockness.fields import MAX_LAKE_SIDE, Field
-from engine.blockness.formats import MAX_ARCHES
-from engine.blockness.kit_format import lake_from
-from engine.errors import BlocksightError
-from vision.photo import MAX_FILE_BYTES, load_photo
-from webui.access import accepts_upload, host_only
-from webui.api.bodies import json_body, uploaded
-from webui.api.profiles import use_profile
-from webui.services import services
+from blocksight.calibration.blockness.kit import measure_segments, survey_lake
+from blocksight.calibration.blockness.pieces import (
+    Measured,
+    assemble_kit,
+    level_tops,
+    miscounts,
+    nearest_level,
+)
+from blocksight.engine.blockness.formats.fields import MAX_LAKE_SIDE, Field
+from blocksight.engine.blockness.formats.kits import lake_from
+from blocksight.engine.blockness.formats.positions import MAX_ARCHES
+from blocksight.engine.errors import BlocksightError
+from blocksight.vision.photo import MAX_FILE_BYTES, load_photo
+from blocksight.webui.access import accepts_upload, host_only
+from blocksight.webui.api.bodies import json_body, uploaded
+from blocksight.webui.api.profiles import use_profile
+from blocksight.webui.services import services
 
 # In pitches: from a bar that lies on the water to far above the box's rim.
 TOP_RANGE = (0.2, 20.0)

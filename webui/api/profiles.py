@@ -7,18 +7,18 @@ from http import HTTPStatus
 from flask import Blueprint, Response, jsonify, request
 
 from blocksight.answer import SCHEMA
+from blocksight.calibration.blokus.colours import learn_colours
+from blocksight.calibration.blokus.lens import learn_lens
+from blocksight.calibration.profile import Profile
+from blocksight.engine.blokus import Position
+from blocksight.engine.errors import BlocksightError
 from blocksight.games.fields import bad_field
 from blocksight.store.stamps import is_id
-from calibration.colours import learn_colours
-from calibration.lens import learn_lens
-from calibration.profile import Profile
-from engine.blokus import Position
-from engine.errors import BlocksightError
-from vision.photo import MAX_FILE_BYTES, Photo, load_photo
-from webui.access import accepts_upload, host_only
-from webui.api.bodies import json_body, uploaded
-from webui.api.games import pictures_of
-from webui.services import services
+from blocksight.vision.photo import MAX_FILE_BYTES, Photo, load_photo
+from blocksight.webui.access import accepts_upload, host_only
+from blocksight.webui.api.bodies import json_body, uploaded
+from blocksight.webui.api.games import pictures_of
+from blocksight.webui.services import services
 
 blueprint = Blueprint("profiles", __name__)
 

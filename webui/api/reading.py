@@ -4,15 +4,15 @@ from dataclasses import replace
 
 from flask import Blueprint, Response, jsonify, request
 
+from blocksight.engine.errors import BlocksightError
+from blocksight.engine.options import ADVANCED
 from blocksight.reading import read_photo
-from engine.errors import BlocksightError
-from engine.options import ADVANCED
-from vision.photo import MAX_FILE_BYTES
-from webui.access import accepts_upload
-from webui.api.bodies import uploaded
-from webui.api.settings import chosen_profile
-from webui.errors import failure
-from webui.services import services
+from blocksight.vision.photo import MAX_FILE_BYTES
+from blocksight.webui.access import accepts_upload
+from blocksight.webui.api.bodies import uploaded
+from blocksight.webui.api.settings import chosen_profile
+from blocksight.webui.errors import failure
+from blocksight.webui.services import services
 
 blueprint = Blueprint("reading", __name__)
 

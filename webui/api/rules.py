@@ -7,10 +7,10 @@ from typing import Any
 from flask import Blueprint, Response, jsonify
 
 from blocksight.answer import SCHEMA
+from blocksight.engine.blokus import CLASSIC, DUO, PIECES, Variant, to_cells
 from blocksight.export.formats import formats_for
 from blocksight.games import GAME_NAMES, game_named
 from blocksight.games.blockness_look import drawing_facts as blockness_facts
-from engine.blokus import CLASSIC, DUO, PIECES, Variant, to_cells
 
 blueprint = Blueprint("rules", __name__)
 

@@ -9,13 +9,13 @@ import segno
 from flask import Blueprint, Response, jsonify, request
 
 from blocksight.answer import SCHEMA
+from blocksight.calibration.profile import Profile
+from blocksight.engine.errors import BlocksightError
+from blocksight.engine.options import ADVANCED, SCORINGS
 from blocksight.games import GAME_NAMES
-from calibration.profile import Profile
-from engine.errors import BlocksightError
-from engine.options import ADVANCED, SCORINGS
-from webui.access import host_only, join_url
-from webui.api.bodies import json_body
-from webui.services import services
+from blocksight.webui.access import host_only, join_url
+from blocksight.webui.api.bodies import json_body
+from blocksight.webui.services import services
 
 blueprint = Blueprint("settings", __name__)
 

@@ -3,11 +3,11 @@
 from flask import Blueprint, Response, jsonify, request
 
 from blocksight.answer import SCHEMA
+from blocksight.engine.errors import BlocksightError
 from blocksight.games import game_named
 from blocksight.referee.protocol import followers_for
 from blocksight.store import GameDocument
-from engine.errors import BlocksightError
-from webui.services import services
+from blocksight.webui.services import services
 
 blueprint = Blueprint("study", __name__)
 

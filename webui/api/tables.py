@@ -10,11 +10,11 @@ from flask import Blueprint, Response, jsonify, request, url_for
 from blocksight.answer import SCHEMA
 from blocksight.referee import Event
 from blocksight.referee.live import LiveTable, Play
-from vision.photo import MAX_FILE_BYTES
-from webui.access import accepts_upload
-from webui.api.bodies import game_json, uploaded
-from webui.api.settings import chosen_profile, setting
-from webui.services import services
+from blocksight.vision.photo import MAX_FILE_BYTES
+from blocksight.webui.access import accepts_upload
+from blocksight.webui.api.bodies import game_json, uploaded
+from blocksight.webui.api.settings import chosen_profile, setting
+from blocksight.webui.services import services
 
 # A 4K frame at a generous quality.
 MAX_FRAME_BYTES = 8 << 20

@@ -5,17 +5,17 @@ from collections.abc import Iterable
 from flask import Blueprint, Response, jsonify
 
 from blocksight.answer import SCHEMA
+from blocksight.engine.errors import BlocksightError
 from blocksight.export.as_csv import games_as_csv
 from blocksight.export.as_json import games_as_json
 from blocksight.export.formats import file_stem, formats_for
 from blocksight.export.importing import import_cost_bytes, read_games, save_new
 from blocksight.export.misreads import save_test_case
-from engine.errors import BlocksightError
-from vision.photo import MAX_FILE_BYTES
-from webui.access import accepts_upload, host_only
-from webui.api.bodies import uploaded
-from webui.api.games import pictures_of
-from webui.services import services
+from blocksight.vision.photo import MAX_FILE_BYTES
+from blocksight.webui.access import accepts_upload, host_only
+from blocksight.webui.api.bodies import uploaded
+from blocksight.webui.api.games import pictures_of
+from blocksight.webui.services import services
 
 blueprint = Blueprint("transfer", __name__)
 

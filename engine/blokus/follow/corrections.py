@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from engine.blokus.bitboard import Bitboard, edge_neighbours, regions, singles, to_cells
-from engine.blokus.follow.course import Course
-from engine.blokus.follow.progress import Act
-from engine.blokus.moves import Move
-from engine.blokus.pieces import LARGEST_PIECE
-from engine.blokus.position import Position
+from blocksight.engine.blokus.bitboard import Bitboard, edge_neighbours, regions, singles, to_cells
+from blocksight.engine.blokus.follow.course import Course
+from blocksight.engine.blokus.follow.progress import Act
+from blocksight.engine.blokus.moves import Move
+from blocksight.engine.blokus.pieces import LARGEST_PIECE
+from blocksight.engine.blokus.position import Position
 
 # How far back a missed move is looked for a place: two rounds.
 MISSED_WITHIN_BATCHES = 8

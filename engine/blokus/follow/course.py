@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from engine.blokus.bitboard import Bitboard
-from engine.blokus.follow.pieces_out import PiecesOut
-from engine.blokus.follow.progress import Batch, Progress
-from engine.blokus.moves import Move
-from engine.blokus.pieces import SINGLE, piece_of
-from engine.blokus.position import Position
-from engine.blokus.rules import TileNames
-from engine.blokus.variant import Colour
+from blocksight.engine.blokus.bitboard import Bitboard
+from blocksight.engine.blokus.follow.pieces_out import PiecesOut
+from blocksight.engine.blokus.follow.progress import Batch, Progress
+from blocksight.engine.blokus.moves import Move
+from blocksight.engine.blokus.pieces import SINGLE, piece_of
+from blocksight.engine.blokus.position import Position
+from blocksight.engine.blokus.rules import TileNames
+from blocksight.engine.blokus.variant import Colour
 
 
 @dataclass(frozen=True)

@@ -5,18 +5,18 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
-from engine.blokus.bitboard import (
+from blocksight.engine.blokus.bitboard import (
     Bitboard,
     corner_neighbours,
     edge_neighbours,
     regions,
     singles,
 )
-from engine.blokus.follow.pieces_out import PiecesOut
-from engine.blokus.moves import Move, placements, start_squares
-from engine.blokus.pieces import LARGEST_PIECE, PIECES, piece_of
-from engine.blokus.position import Position
-from engine.blokus.variant import Colour
+from blocksight.engine.blokus.follow.pieces_out import PiecesOut
+from blocksight.engine.blokus.moves import Move, placements, start_squares
+from blocksight.engine.blokus.pieces import LARGEST_PIECE, PIECES, piece_of
+from blocksight.engine.blokus.position import Position
+from blocksight.engine.blokus.variant import Colour
 
 # All in nats: odds of 3 are 20 to 1. No one cell counts for more than CERTAIN either way.
 CLEAR, CERTAIN = 4.0, 10.0

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from engine.blokus.audit import colour_faults
-from engine.blokus.bitboard import Bitboard, edge_neighbours, regions, surroundings
-from engine.blokus.follow.corrections import amended
-from engine.blokus.follow.course import Course
-from engine.blokus.follow.evidence import (
+from blocksight.engine.blokus.audit import colour_faults
+from blocksight.engine.blokus.bitboard import Bitboard, edge_neighbours, regions, surroundings
+from blocksight.engine.blokus.follow.corrections import amended
+from blocksight.engine.blokus.follow.course import Course
+from blocksight.engine.blokus.follow.evidence import (
     CERTAIN,
     CLEAR,
     FOUL_COST,
@@ -15,11 +15,11 @@ from engine.blokus.follow.evidence import (
     Evidence,
     new_pieces,
 )
-from engine.blokus.follow.progress import Act, Batch
-from engine.blokus.moves import Move, open_corners
-from engine.blokus.pieces import piece_of
-from engine.blokus.position import Position
-from engine.blokus.rules import TileNames
+from blocksight.engine.blokus.follow.progress import Act, Batch
+from blocksight.engine.blokus.moves import Move, open_corners
+from blocksight.engine.blokus.pieces import piece_of
+from blocksight.engine.blokus.position import Position
+from blocksight.engine.blokus.rules import TileNames
 
 # Two rounds. More pieces off the board than this, and it is being cleared.
 MAX_TAKEN_BACK = 8

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
-from engine.blokus.bitboard import Bitboard, corner_neighbours, regions
-from engine.blokus.moves import Move, can_move, legal_moves, open_corners
-from engine.blokus.pieces import PIECES, Piece, piece_of
-from engine.blokus.position import Position
-from engine.blokus.rules import Rule, TileNames, why_illegal
-from engine.blokus.variant import Colour
-from engine.verdict import Violation
+from blocksight.engine.blokus.bitboard import Bitboard, corner_neighbours, regions
+from blocksight.engine.blokus.moves import Move, can_move, legal_moves, open_corners
+from blocksight.engine.blokus.pieces import PIECES, Piece, piece_of
+from blocksight.engine.blokus.position import Position
+from blocksight.engine.blokus.rules import Rule, TileNames, why_illegal
+from blocksight.engine.blokus.variant import Colour
+from blocksight.engine.verdict import Violation
 
 
 @dataclass(frozen=True)

@@ -4,14 +4,14 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
-from engine.blokus.bitboard import Bitboard, chains, to_cells
-from engine.blokus.follow.pieces_out import PiecesOut
-from engine.blokus.follow.turns import Order, orders_of, possible_orders, ranked
-from engine.blokus.moves import Move, open_corners
-from engine.blokus.notation import cells_in_words
-from engine.blokus.rules import Rule, tile_name
-from engine.blokus.variant import Colour
-from engine.verdict import Violation
+from blocksight.engine.blokus.bitboard import Bitboard, chains, to_cells
+from blocksight.engine.blokus.follow.pieces_out import PiecesOut
+from blocksight.engine.blokus.follow.turns import Order, orders_of, possible_orders, ranked
+from blocksight.engine.blokus.moves import Move, open_corners
+from blocksight.engine.blokus.notation import cells_in_words
+from blocksight.engine.blokus.rules import Rule, tile_name
+from blocksight.engine.blokus.variant import Colour
+from blocksight.engine.verdict import Violation
 
 # A skipped turn looks the same whoever is at fault. A player with no more placements than this
 # has most likely overlooked them and passed; with more, the next player has jumped in.

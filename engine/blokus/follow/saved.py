@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from engine.blokus.bitboard import Bitboard, bit, from_cells, to_cells
-from engine.blokus.follow.course import Course
-from engine.blokus.follow.progress import Act
-from engine.blokus.position import Position
-from engine.blokus.variant import Colour
+from blocksight.engine.blokus.bitboard import Bitboard, bit, from_cells, to_cells
+from blocksight.engine.blokus.follow.course import Course
+from blocksight.engine.blokus.follow.progress import Act
+from blocksight.engine.blokus.position import Position
+from blocksight.engine.blokus.variant import Colour
 
 
 def course_to_dict(course: Course) -> dict[str, Any]:

@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterable
 from itertools import pairwise, permutations
 from typing import NamedTuple, Self
 
-from engine.blokus.bitboard import regions
-from engine.blokus.position import Position
-from engine.blokus.variant import Colour
+from blocksight.engine.blokus.bitboard import regions
+from blocksight.engine.blokus.position import Position
+from blocksight.engine.blokus.variant import Colour
 
 
 class Order(NamedTuple):

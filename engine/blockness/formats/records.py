@@ -2,26 +2,26 @@
 
 from typing import Any
 
-from engine.blockness.fields import Field
-from engine.blockness.formats import (
-    MAX_ARCHES,
-    move_from,
-    move_to_dict,
-    position_from,
-    position_to_dict,
-)
-from engine.blockness.kit import PLAYER_COUNTS, Kit
-from engine.blockness.kit_format import (
+from blocksight.engine.blockness.formats.fields import Field
+from blocksight.engine.blockness.formats.kits import (
     MAX_NAME_LENGTH,
     default_kit,
     kit_from_dict,
     kit_to_dict,
     lake_from,
 )
-from engine.blockness.playout import position_after
-from engine.blockness.position import Move, Position
-from engine.blockness.rules import OverOwnEnd
-from engine.blockness.table import Doubt, DoubtKind, Table
+from blocksight.engine.blockness.formats.positions import (
+    MAX_ARCHES,
+    move_from,
+    move_to_dict,
+    position_from,
+    position_to_dict,
+)
+from blocksight.engine.blockness.kit import PLAYER_COUNTS, Kit
+from blocksight.engine.blockness.playout import position_after
+from blocksight.engine.blockness.position import Move, Position
+from blocksight.engine.blockness.rules import OverOwnEnd
+from blocksight.engine.blockness.table import Doubt, DoubtKind, Table
 
 MAX_DOUBTS = 400
 MAX_DOUBT_HOLES = 1000

@@ -6,10 +6,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from engine.blokus.record import Seating
-from engine.blokus.variant import Colour, Variant
-from engine.errors import BlocksightError
-from engine.options import ADVANCED, Options, parse_sides
+from blocksight.engine.blokus.record import Seating
+from blocksight.engine.blokus.variant import Colour, Variant
+from blocksight.engine.errors import BlocksightError
+from blocksight.engine.options import ADVANCED, Options, parse_sides
 
 PROPERTY = "BS"
 VERSION = "1"

@@ -3,18 +3,18 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from engine.blokus.bitboard import Bitboard
-from engine.blokus.blksgf_games import SGF_GAMES, SgfGame
-from engine.blokus.blksgf_notes import PROPERTY, Notes, parse_notes
-from engine.blokus.game import GameState
-from engine.blokus.moves import Move, start_squares
-from engine.blokus.notation import parse_cells
-from engine.blokus.record import Record, Seating
-from engine.blokus.variant import DUO, Colour
-from engine.errors import BlocksightError
-from engine.options import Options
-from engine.sgf import Node, bad_record, parse_sgf
-from engine.verdict import Violation
+from blocksight.engine.blokus.bitboard import Bitboard
+from blocksight.engine.blokus.formats.blksgf_games import SGF_GAMES, SgfGame
+from blocksight.engine.blokus.formats.blksgf_notes import PROPERTY, Notes, parse_notes
+from blocksight.engine.blokus.formats.sgf import Node, bad_record, parse_sgf
+from blocksight.engine.blokus.game import GameState
+from blocksight.engine.blokus.moves import Move, start_squares
+from blocksight.engine.blokus.notation import parse_cells
+from blocksight.engine.blokus.record import Record, Seating
+from blocksight.engine.blokus.variant import DUO, Colour
+from blocksight.engine.errors import BlocksightError
+from blocksight.engine.options import Options
+from blocksight.engine.verdict import Violation
 
 # Older files name a move by the colour of Pentobi's pieces, which in Duo are blue and green.
 _OLD_KEYS = {colour.name: colour for colour in Colour}

@@ -4,11 +4,11 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from engine.blokus.bitboard import from_cells
-from engine.blokus.judge import Table
-from engine.blokus.position import EMPTY, Position
-from engine.blokus.variant import DUO, DUO_TILE_NAMES, VARIANTS, Colour
-from engine.errors import BlocksightError
+from blocksight.engine.blokus.bitboard import from_cells
+from blocksight.engine.blokus.judge import Table
+from blocksight.engine.blokus.position import EMPTY, Position
+from blocksight.engine.blokus.variant import DUO, DUO_TILE_NAMES, VARIANTS, Colour
+from blocksight.engine.errors import BlocksightError
 
 UNKNOWN = "?"
 # The text report puts these after a cell's letter.

@@ -6,9 +6,9 @@ from importlib.resources import files
 from itertools import pairwise
 from typing import Any
 
-from engine.blockness.fields import MAX_LAKE_SIDE, MAX_LEVEL, Field
-from engine.blockness.kit import NO_HOLE, Kit, PieceSet
-from engine.blockness.position import Piece
+from blocksight.engine.blockness.formats.fields import MAX_LAKE_SIDE, MAX_LEVEL, Field
+from blocksight.engine.blockness.kit import NO_HOLE, Kit, PieceSet
+from blocksight.engine.blockness.position import Piece
 
 KIT_VERSION = 1
 MAX_PIECES = 20

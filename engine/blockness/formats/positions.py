@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from engine.blockness.fields import MAX_LEVEL, Field
-from engine.blockness.position import Arch, End, Move, Position
+from blocksight.engine.blockness.formats.fields import MAX_LEVEL, Field
+from blocksight.engine.blockness.position import Arch, End, Move, Position
 
 # A set has 40; the rest is room for other sets and for misreadings.
 MAX_ARCHES = 160

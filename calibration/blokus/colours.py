@@ -6,14 +6,14 @@ from itertools import combinations, permutations
 
 import numpy as np
 
-from calibration.profile import MAX_BRIGHTNESS, Profile
-from engine.blokus import DUO, Colour, Position, to_cells
-from engine.errors import BlocksightError
-from vision.arrays import Floats, Mask
-from vision.blokus.find import Setup, board_at, find_board
-from vision.blokus.observation import Observation
-from vision.blokus.palette import DUO_SHOP_NAMES, SHOP_COLOURS, Palette
-from vision.photo import Photo
+from blocksight.calibration.profile import MAX_BRIGHTNESS, Profile
+from blocksight.engine.blokus import DUO, Colour, Position, to_cells
+from blocksight.engine.errors import BlocksightError
+from blocksight.vision.arrays import Floats, Mask
+from blocksight.vision.blokus.find import Setup, board_at, find_board
+from blocksight.vision.blokus.observation import Observation
+from blocksight.vision.blokus.palette import DUO_SHOP_NAMES, SHOP_COLOURS, Palette
+from blocksight.vision.photo import Photo
 
 # Two colours closer than this, as shares of the board's white, cannot be told apart.
 MIN_DIFFERENCE = 0.15

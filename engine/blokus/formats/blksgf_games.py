@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from engine.blokus.variant import CLASSIC, DUO, Colour, Variant
+from blocksight.engine.blokus.variant import CLASSIC, DUO, Colour, Variant
 
 BLUE, YELLOW, RED, GREEN = Colour
 

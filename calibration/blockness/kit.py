@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
-from calibration.kit_lake import learn_lake
-from calibration.kit_pieces import Measured, assemble_kit, miscounts
-from engine.blockness import Kit
-from engine.errors import BlocksightError
-from vision.blockness.reader import read_lake
-from vision.photo import Photo
+from blocksight.calibration.blockness.lake import learn_lake
+from blocksight.calibration.blockness.pieces import Measured, assemble_kit, miscounts
+from blocksight.engine.blockness import Kit
+from blocksight.engine.errors import BlocksightError
+from blocksight.vision.blockness.reader import read_lake
+from blocksight.vision.photo import Photo
 
 T = TypeVar("T")
 

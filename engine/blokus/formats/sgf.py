@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from engine.errors import BlocksightError
+from blocksight.engine.errors import BlocksightError
 
 # Nodes and values together. Pentobi's opening book for two players has about 2,200.
 MAX_ITEMS = 20_000

@@ -5,11 +5,11 @@ from itertools import product
 
 import numpy as np
 
-from engine.blockness import Hole
-from engine.blockness.kit import NO_HOLE, PLAYER_COUNTS
-from engine.blockness.position import neighbours
-from engine.errors import BlocksightError
-from vision.arrays import Floats, Ints
+from blocksight.engine.blockness import Hole
+from blocksight.engine.blockness.kit import NO_HOLE, PLAYER_COUNTS
+from blocksight.engine.blockness.position import neighbours
+from blocksight.engine.errors import BlocksightError
+from blocksight.vision.arrays import Floats, Ints
 
 ZONES = len(PLAYER_COUNTS)
 FITTING_ROUNDS = 12

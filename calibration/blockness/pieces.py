@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import fmean, median
 
-from engine.blockness import Kit, Piece, PieceSet, default_kit
-from engine.blockness.fields import MAX_COLOURS, MAX_LEVEL
-from engine.blockness.fouls import SEGMENTS_PER_COLOUR
-from engine.errors import BlocksightError
+from blocksight.engine.blockness import Kit, Piece, PieceSet, default_kit
+from blocksight.engine.blockness.formats.fields import MAX_COLOURS, MAX_LEVEL
+from blocksight.engine.blockness.fouls import SEGMENTS_PER_COLOUR
+from blocksight.engine.errors import BlocksightError
 
 # In pitches. One level must clear the bar of the one below, and no bar is thinner than this.
 MIN_LEVEL_STEP = 0.28

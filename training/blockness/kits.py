@@ -4,8 +4,8 @@ import colorsys
 import math
 from random import Random
 
-from engine.blockness import Kit, Move, OverOwnEnd, Piece, PieceSet, Rules, play_out
-from engine.blockness.kit import NO_HOLE
+from blocksight.engine.blockness import Kit, Move, OverOwnEnd, Piece, PieceSet, Rules, play_out
+from blocksight.engine.blockness.kit import NO_HOLE
 
 SEGMENTS_PER_COLOUR = 10
 KNOWN_COLOURS = ("orange", "green")

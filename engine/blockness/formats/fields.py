@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
-from engine.blockness.position import Hole
-from engine.errors import BlocksightError
+from blocksight.engine.blockness.position import Hole
+from blocksight.engine.errors import BlocksightError
 
 # Several times any lake that fits a table; it bounds the work that one input can cause.
 MAX_LAKE_SIDE = 64

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from calibration.profile import BARREL_RANGE, Profile
-from engine.errors import BlocksightError, NoBoardError
-from vision.arrays import Floats
-from vision.blokus import nets
-from vision.blokus.find import Setup, find_board, fit_of
-from vision.blokus.observation import Observation
-from vision.lattice import fit_homography, project
-from vision.lens import Lens
-from vision.photo import Photo
+from blocksight.calibration.profile import BARREL_RANGE, Profile
+from blocksight.engine.errors import BlocksightError, NoBoardError
+from blocksight.vision.arrays import Floats
+from blocksight.vision.blokus import nets
+from blocksight.vision.blokus.find import Setup, find_board, fit_of
+from blocksight.vision.blokus.observation import Observation
+from blocksight.vision.lattice import fit_homography, project
+from blocksight.vision.lens import Lens
+from blocksight.vision.photo import Photo
 
 # A board too bent to be found as it is may be found through one of these.
 FIRST_GUESSES = (0.0, 0.25, 0.45, 0.65, 0.8, 0.9)

@@ -3,16 +3,16 @@
 from dataclasses import replace
 from itertools import permutations
 
-from engine.blokus.bitboard import regions
-from engine.blokus.blksgf_games import SGF_GAMES, SgfGame
-from engine.blokus.blksgf_notes import PROPERTY, Notes, format_notes
-from engine.blokus.game import GameState
-from engine.blokus.judge import named_sides
-from engine.blokus.notation import format_cells
-from engine.blokus.record import Record, Seating
-from engine.blokus.rules import tile_name
-from engine.blokus.variant import Colour
-from engine.sgf import format_sgf
+from blocksight.engine.blokus.bitboard import regions
+from blocksight.engine.blokus.formats.blksgf_games import SGF_GAMES, SgfGame
+from blocksight.engine.blokus.formats.blksgf_notes import PROPERTY, Notes, format_notes
+from blocksight.engine.blokus.formats.sgf import format_sgf
+from blocksight.engine.blokus.game import GameState
+from blocksight.engine.blokus.judge import named_sides
+from blocksight.engine.blokus.notation import format_cells
+from blocksight.engine.blokus.record import Record, Seating
+from blocksight.engine.blokus.rules import tile_name
+from blocksight.engine.blokus.variant import Colour
 
 MIME_TYPE = "application/x-blokus-sgf"
 

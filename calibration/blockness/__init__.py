@@ -1,0 +1,1 @@
+"""Learns a Block Ness kit: the lake and each colour's segments."""

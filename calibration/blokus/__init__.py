@@ -1,0 +1,1 @@
+"""Learns a Blokus set's colours, and a camera's lens from the board."""

@@ -1,0 +1,1 @@
+"""Block Ness positions, records and kits as JSON."""

@@ -1,0 +1,1 @@
+"""Blokus positions and records as text: grids, JSON and Pentobi's .blksgf."""
