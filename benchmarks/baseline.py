@@ -1,7 +1,5 @@
 """The plain way to read a board: the largest quadrilateral, then fixed HSV thresholds."""
 
-from pathlib import Path
-
 import cv2
 import numpy as np
 
@@ -14,8 +12,8 @@ MIN_SATURATION = 70
 HUE_LIMITS = ((12, "R"), (40, "Y"), (97, "G"), (145, "B"), (180, "R"))
 
 
-def read_baseline(file: Path) -> list[str] | None:
-    full = cv2.imread(str(file))
+def read_baseline(content: bytes) -> list[str] | None:
+    full = cv2.imdecode(np.frombuffer(content, np.uint8), cv2.IMREAD_COLOR)
     if full is None:
         return None
     zoom = LONG_SIDE / max(full.shape)

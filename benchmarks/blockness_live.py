@@ -14,7 +14,7 @@ from itertools import product
 from random import Random
 from statistics import median
 
-from benchmarks.blockness_photos import as_levels_seen, frame_change, moved_arch, moved_hole
+from benchmarks.blockness_photos import frame_change, moved_arch, moved_hole
 from blocksight.calibration.profile import Profile
 from blocksight.engine.blockness import (
     Arch,
@@ -26,7 +26,6 @@ from blocksight.engine.blockness import (
     legal_moves,
     position_after,
 )
-from blocksight.engine.blockness.formats.records import table_from_dict
 from blocksight.engine.blockness.fouls import Rule, why_illegal
 from blocksight.engine.blockness.position import DIRECTIONS
 from blocksight.engine.blockness.rules import can_move, pieces_left
@@ -37,7 +36,7 @@ from training.blockness.kits import random_game, random_kit
 from training.blockness.render import render
 
 FIRST_SEED = 8_000_000_000  # far from the seeds that training uses
-GAMES = 120, 140  # the referee was tuned on those before
+GAMES = 200, 260  # the referee was tuned on those before
 OFF_CORNER = 20  # degrees that the camera stands from one of the box's diagonals, at most
 HEAD_ROOM = 1.2  # pitches above an end, for an arch to pass over what stands there
 # `hole-taken` cannot be built in plastic.
@@ -72,6 +71,8 @@ class Script:
 @dataclass(frozen=True)
 class Result:
     is_exact: bool
+    """Colour, holes, height and end of every move, in order."""
+    is_exact_but_for_heights: bool
     is_called: bool
     false_alarms: int
     seconds: list[float]
@@ -157,7 +158,9 @@ def _is_clear_case(position: Position, move: Move, rule: Rule, rules: Rules) -> 
 
 def follow(script: Script, note: Callable[[str], None], off_corner: float = OFF_CORNER) -> Result:
     rng = Random(script.seed)
-    referee = Referee("blockness", Profile(kit=script.kit if script.has_kit else None))
+    referee = Referee(
+        "blockness", Profile().with_set("blockness", script.kit if script.has_kit else None)
+    )
     tilt, turn_at = rng.uniform(25, 50), rng.randrange(4, 14)
     headings = [
         45 + 90 * side + rng.uniform(-off_corner, off_corner) for side in rng.sample(range(4), 2)
@@ -179,21 +182,23 @@ def follow(script: Script, note: Callable[[str], None], off_corner: float = OFF_
         if event.name == "foul"
     )
     is_called = fouls.pop((script.foul_after + 1, script.rule), 0) > 0
-    record = referee.book.course.record() if referee.book else {"moves": []}
-    return Result(_is_exact(script, record["moves"]), is_called, fouls.total(), seconds)
+    moves = referee.game.record.moves if referee.game else ()
+    return Result(*_marks(script, moves), is_called, fouls.total(), seconds)
 
 
-def _is_exact(script: Script, recorded: object) -> bool:
-    """Colour, holes, height and end of every move, in order."""
-    moves = table_from_dict({"moves": recorded}).moves or ()
-    if len(moves) != len(script.moves):
-        return False
+def _marks(script: Script, moves: Sequence[Move]) -> tuple[bool, bool]:
+    """Without a kit, a level that no segment stands on cannot be known, so ranks are compared."""
     change = frame_change(position_after(script.moves), position_after(moves))
-    true = [move.arch for move in script.moves]
-    arches = true if script.has_kit else as_levels_seen(true)
-    return [replace(move, arch=arch) for move, arch in zip(script.moves, arches, strict=True)] == [
-        Move(moved_arch(move.arch, change), move.end, moved_hole(move.to, change)) for move in moves
-    ]
+    read = [Move(moved_arch(m.arch, change), m.end, moved_hole(m.to, change)) for m in moves]
+    paths = [[(m.colour, m.near_foot, m.to, m.end) for m in each] for each in (script.moves, read)]
+    heights = [[move.arch.height for move in each] for each in (script.moves, read)]
+    if not script.has_kit:
+        heights = [[sorted({*each}).index(height) for height in each] for each in heights]
+    return paths[0] == paths[1] and heights[0] == heights[1], paths[0] == paths[1]
+
+
+def _in_a_word(result: Result) -> str:
+    return "exact" if result.is_exact else "HEIGHTS" if result.is_exact_but_for_heights else "WRONG"
 
 
 def main() -> None:
@@ -211,13 +216,14 @@ def main() -> None:
         result = results[-1]
         print(
             f"game {number}, {'kit' if script.has_kit else 'no kit'}, {len(script.moves)} moves: "
-            f"{'exact' if result.is_exact else 'NOT EXACT'}, {script.rule} after move "
+            f"{_in_a_word(result)}, {script.rule} after move "
             f"{script.foul_after} {'called' if result.is_called else 'MISSED'}, "
             f"{result.false_alarms} false alarms",
             flush=True,
         )
     print(
-        f"{sum(each.is_exact for each in results)} of {len(results)} games exact, "
+        f"{sum(each.is_exact for each in results)} of {len(results)} games exact "
+        f"({sum(each.is_exact_but_for_heights for each in results)} apart from heights), "
         f"{sum(each.is_called for each in results)} fouls called, "
         f"{sum(each.false_alarms for each in results)} false alarms, "
         f"{median(s for each in results for s in each.seconds):.2f} s of CPU a picture"

@@ -1,31 +1,23 @@
-"""How well Block Ness photos are read: `python -m benchmarks.blockness_photos`.
+"""How well Block Ness is read: python -m benchmarks.blockness_photos [FOLDER]
 
-The pictures come from `python -m benchmarks.physical.blockness`. Each is read alone, and each
-game's two views are read together, with no kit unless --with-kit is given.
+FOLDER has NAME.json, the true position, with two photos NAMEa.jpg and NAMEb.jpg, a film NAME.mp4,
+or both. By default it is what `benchmarks.physical.blockness` renders. The reader gets no kit.
 """
 
 import argparse
-import json
 import time
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections import Counter, defaultdict
+from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 from statistics import median
-from typing import Any
 
-from blocksight.answer import Answer
-from blocksight.calibration.profile import Profile
-from blocksight.engine.blockness import Arch, Hole, Position, kit_from_dict
-from blocksight.engine.blockness.formats.positions import position_from_dict
-from blocksight.engine.errors import BlocksightError
-from blocksight.games import Options, game_named
-from blocksight.reading import read_views
+import cv2
+
+from blocksight import Answer, BlocksightError, load, read_views
+from blocksight.engine.blockness import Arch, Hole, Position
 
 FOLDER = Path(".cache/blockness-physical")
-# An arch counts as visible when one of the views shows this share of its centre line.
-VISIBLE_SHARE = 0.5
 
 Change = tuple[int, int, int]
 """Quarter turns, then rows down and columns right."""
@@ -35,17 +27,16 @@ Change = tuple[int, int, int]
 class Outcome:
     name: str
     seconds: float
-    visible: int
+    arches: int
+    placed: int = 0
+    """With the right colour and holes."""
     exact: int = 0
-    refused: bool = False
-    counts_right: bool = False
-    winner_right: bool = False
-    warned: bool = False
-    accused: bool = False
-
-    @property
-    def right(self) -> bool:
-        return self.counts_right and self.winner_right
+    """And the right level."""
+    is_right: bool = False
+    """The counts and the winner."""
+    questions: tuple[str, ...] = ()
+    is_refused: bool = False
+    is_accused: bool = False
 
 
 def frame_change(truth: Position, read: Position) -> Change:
@@ -68,93 +59,93 @@ def moved_hole(hole: Hole, change: Change) -> Hole:
 
 def moved_arch(arch: Arch, change: Change) -> Arch:
     first, last = (moved_hole(hole, change) for hole in arch.holes)
-    return replace(arch, holes=(first, last))
+    return Arch(arch.colour, (first, last), arch.height)
 
 
-def as_levels_seen(arches: Sequence[Arch]) -> list[Arch]:
-    """Without a kit, heights are ranks among the levels on the lake."""
-    levels = sorted({arch.height for arch in arches})
-    return [replace(arch, height=levels.index(arch.height) + 1) for arch in arches]
-
-
-def measure(truth: dict[str, Any], views: list[Any], folder: Path, with_kit: bool) -> Outcome:
-    true = position_from_dict(truth)
-    arches = list(true.arches) if with_kit else as_levels_seen(true.arches)
-    visible = {
-        arch
-        for number, arch in enumerate(arches)
-        if max(view["visible"][number] for view in views) >= VISIBLE_SHARE
-    }
-    name = "+".join(view["photo"] for view in views)
-    profile = Profile(kit=kit_from_dict(truth["true_kit"]) if with_kit else None)
+def measure(truth: Answer, files: list[Path]) -> Outcome:
+    name, true = "+".join(file.name for file in files), truth.played.record.position
     started = time.perf_counter()
     try:
-        answer = read_views([folder / view["photo"] for view in views], profile=profile)
+        answer = read_views(files)
     except BlocksightError:
-        answer = None
-    outcome = Outcome(name, time.perf_counter() - started, len(visible))
-    if answer is None or answer.game != "blockness":
-        return replace(outcome, refused=answer is None, warned=answer is None)
-    expected = game_named("blockness").judge(truth, Options())
-    read = position_from_dict(dict(answer.board))
-    change = frame_change(true, read)
-    return replace(
-        outcome,
-        exact=len(visible.intersection(moved_arch(arch, change) for arch in read.arches)),
-        counts_right=_counts(answer) == _counts(expected),
-        winner_right=answer.winners == expected.winners,
-        warned=answer.provisional,
-        accused=answer.legal is False,
+        return Outcome(name, time.perf_counter() - started, len(true.arches), is_refused=True)
+    seconds = time.perf_counter() - started
+    if answer.game != truth.game:
+        return Outcome(name, seconds, len(true.arches))
+    read = answer.played.record.position
+    arches = [moved_arch(arch, frame_change(true, read)) for arch in read.arches]
+    scores = [{colour: each.score for colour, each in a.colours.items()} for a in (answer, truth)]
+    return Outcome(
+        name,
+        seconds,
+        len(true.arches),
+        placed=len(
+            {(a.colour, a.holes) for a in arches} & {(a.colour, a.holes) for a in true.arches}
+        ),
+        exact=len({*arches} & {*true.arches}),
+        is_right=scores[0] == scores[1] and answer.winners == truth.winners,
+        questions=tuple(question.kind for question in answer.questions),
+        is_accused=answer.legal is False,
     )
 
 
-def _counts(answer: Answer) -> dict[str, int]:
-    return {colour: standing.score for colour, standing in answer.colours.items()}
-
-
-def report(title: str, outcomes: list[Outcome]) -> None:
-    def share(count: int, total: int = len(outcomes)) -> str:
-        return f"{count} of {total} ({count / total:.1%})"
-
+def report(title: str, outcomes: list[Outcome], yardstick: float | None) -> None:
+    asked = [each for each in outcomes if each.questions]
+    seconds = median(each.seconds for each in outcomes)
+    arches = sum(each.arches for each in outcomes)
     rows = {
-        "counts and winner right": share(sum(each.right for each in outcomes)),
-        "winner right": share(sum(each.winner_right for each in outcomes)),
-        "visible arches exact": share(
-            sum(each.exact for each in outcomes), sum(each.visible for each in outcomes)
+        "counts and winner right": sum(each.is_right for each in outcomes),
+        "right with no question": sum(e.is_right and not e.questions for e in outcomes),
+        "with a question: wrong": f"{sum(not each.is_right for each in asked)} of {len(asked)}",
+        "wrong with no warning": sum(
+            not (e.is_right or e.questions or e.is_refused) for e in outcomes
         ),
-        "wrong winner, no warning": sum(not (e.winner_right or e.warned) for e in outcomes),
-        "wrong count, no warning": sum(not (e.counts_right or e.warned) for e in outcomes),
-        "legal game accused": sum(each.accused for each in outcomes),
-        "right, but provisional": sum(each.right and each.warned for each in outcomes),
-        "refused": sum(each.refused for each in outcomes),
-        "seconds, median and most": f"{median(each.seconds for each in outcomes):.2f}, "
-        f"{max(each.seconds for each in outcomes):.2f}",
+        "refused": sum(each.is_refused for each in outcomes),
+        "legal game accused": sum(each.is_accused for each in outcomes),
+        "arches in place, and level too": ", ".join(
+            f"{sum(getattr(each, key) for each in outcomes) / arches:.1%}"
+            for key in ("placed", "exact")
+        ),
+        "seconds, median and most": f"{seconds:.2f}, {max(each.seconds for each in outcomes):.2f}"
+        + (f" (the median is {seconds / yardstick:.1f} of imread)" if yardstick else ""),
     }
-    print(title, *(f"  {label:26} {value}" for label, value in rows.items()), sep="\n")
+    print(
+        f"{title}: {len(outcomes)}",
+        *(f"  {label:32}{value}" for label, value in rows.items()),
+        sep="\n",
+    )
+
+
+def imread_seconds(file: Path) -> float:
+    def once() -> float:
+        started = time.perf_counter()
+        cv2.imread(str(file))
+        return time.perf_counter() - started
+
+    return median(once() for _ in range(9))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--folder", type=Path, default=FOLDER)
-    parser.add_argument("--games", type=int, nargs=2, default=(0, 1000), metavar=("FROM", "BEFORE"))
-    parser.add_argument("--with-kit", action="store_true", help="give the reader the true kit")
+    parser.add_argument("folder", type=Path, nargs="?", default=FOLDER)
+    parser.add_argument("--yardstick", type=Path, help="give times in units of reading this photo")
     parser.add_argument("--verbose", action="store_true", help="list each imperfect reading")
     args = parser.parse_args()
-    numbered = {int(f.stem.removeprefix("game-")): f for f in args.folder.glob("game-*.json")}
-    files = [numbered[number] for number in range(*args.games) if number in numbered]
-    if not files:
+    cases = defaultdict[str, list[tuple[Answer, list[Path]]]](list)
+    for file in sorted(args.folder.glob("*.json")):
+        truth, photos = load(file), sorted(args.folder.glob(f"{file.stem}?.jpg"))
+        cases["One photo"] += [(truth, [photo]) for photo in photos]
+        cases["Two photos"] += [(truth, photos)] * bool(photos)
+        cases["Film"] += [(truth, [film]) for film in args.folder.glob(f"{file.stem}.mp4")]
+    if not cases:
         parser.error("no pictures: run `python -m benchmarks.physical.blockness` first")
-    truths = [json.loads(file.read_text()) for file in files]
-    measure(truths[0], truths[0]["views"][:1], args.folder, args.with_kit)  # loads the models
-    cases = {
-        "One photo": [(truth, [view]) for truth in truths for view in truth["views"]],
-        "Two photos": [(truth, truth["views"]) for truth in truths],
-    }
+    measure(*next(case for group in cases.values() for case in group))  # loads the models
     for title, group in cases.items():
-        outcomes = [measure(truth, views, args.folder, args.with_kit) for truth, views in group]
-        report(title, outcomes)
+        outcomes = [measure(truth, files) for truth, files in group]
+        if outcomes:
+            report(title, outcomes, args.yardstick and imread_seconds(args.yardstick))
         for each in outcomes if args.verbose else ():
-            if not each.right or each.accused or each.exact < each.visible:
+            if not each.is_right or each.is_accused:
                 print("   ", each)
 
 

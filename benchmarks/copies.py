@@ -61,7 +61,7 @@ def copies(bgr: Bgr, rng: np.random.Generator) -> Iterator[tuple[str, Bgr | byte
 
 def try_photo(numbered: tuple[int, Labelled]) -> list[tuple[str, Marks]]:
     number, photo = numbered
-    made = copies(load_photo(photo.file).bgr, np.random.default_rng(number))
+    made = copies(load_photo(photo.photo).bgr, np.random.default_rng(number))
     return [(kind, read_and_mark(copy, photo.grid)) for kind, copy in made]
 
 

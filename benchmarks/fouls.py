@@ -26,7 +26,7 @@ MAX_TILT = 55
 def photograph(position: Position, seed: int) -> bytes:
     rng = np.random.default_rng(seed)
     size = position.variant.size
-    camera = random_camera(rng, size, cell_pixels=rng.uniform(16, 25), max_tilt=MAX_TILT)
+    camera = random_camera(rng, size, cell_pixels=rng.uniform(16, 25), tilts=(0, MAX_TILT))
     shot = Scene(seed, harshness=ORDINARY_ROOM).photograph(grid_of(position.rows()), camera)
     return bytes(cv2.imencode(".jpg", shot.bgr)[1])
 

@@ -1,70 +1,72 @@
-"""How strong and how quick hints are: they play one colour against three largest-piece-first
-players, from each seat in turn. Scoring is advanced, and a shared first place is not a win.
+"""How strong and how quick hints are: python -m benchmarks.hints CHECKOUT
+
+They play the hints of CHECKOUT, a clone of this project at commit 690a41b, on each side in turn.
+The first piece of each colour is random, so that the games differ. On the large board each side
+plays two colours. A tie is not a win.
 """
 
 import argparse
-import statistics
 import sys
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from importlib import import_module
 from random import Random
+from statistics import fmean, median
 
-from blocksight.engine.blokus import (
-    CLASSIC,
-    Colour,
-    Move,
-    Position,
-    largest_first,
-    playout,
-    position_after,
-)
+from blocksight.engine.blokus import VARIANTS, Move, Position, Variant, largest_first, playout
 from blocksight.engine.blokus.hint import suggest
-from blocksight.engine.blokus.pieces import SINGLE
-from blocksight.engine.blokus.playout import Player
-from blocksight.engine.blokus.scoring import score
-
-TARGET_WIN_RATE = 0.8
-TARGET_SECONDS = 1.0
+from blocksight.engine.blokus.judge import judge
+from blocksight.engine.blokus.record import Record
+from blocksight.engine.options import Options
 
 
-@dataclass
-class HintPlayer:
-    seconds: list[float] = field(default_factory=list)
-
-    def __call__(self, position: Position, moves: Sequence[Move], rng: Random) -> Move:
-        colour = moves[0].colour
-        began = time.process_time()
-        suggestion = suggest(position, colour, start=CLASSIC.conventional_starts[colour])
-        self.seconds.append(time.process_time() - began)
-        assert suggestion is not None and suggestion.move in moves
-        return suggestion.move
-
-
-def margin(seed: int, hinted: HintPlayer) -> int:
-    """The hinted colour's lead over the best of the others, in one game."""
-    ours = CLASSIC.colours[seed % len(CLASSIC.colours)]
-    players: dict[Colour, Player] = dict.fromkeys(CLASSIC.colours, largest_first)
-    moves = playout(Random(seed), player=players | {ours: hinted})
-    position, last_piece = position_after(moves), {move.colour: move.piece for move in moves}
-    scores = {c: score(position, c, single_last=last_piece[c] is SINGLE) for c in CLASSIC.colours}
-    return scores.pop(ours) - max(scores.values())
-
-
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=100)
-    games = parser.parse_args().games
-    hinted = HintPlayer()
-    margins = [margin(seed, hinted) for seed in range(games)]
-    wins, slowest = sum(lead > 0 for lead in margins), max(hinted.seconds)
-    print(f"won {wins} of {games} games; mean lead {statistics.mean(margins):.1f} points")
-    print(
-        f"CPU time for a hint: median {statistics.median(hinted.seconds):.2f} s, "
-        f"slowest of {len(hinted.seconds)} {slowest:.2f} s"
+def earlier_hint(position: Position, move: Move, partners: Sequence[str]) -> Move:
+    """For the colour of `move`. That release had `engine` as a package of its own."""
+    old, start = import_module("engine.blokus"), position.variant.conventional_starts[move.colour]
+    found = import_module("engine.blokus.hint").suggest(
+        old.Position.from_rows(position.rows()),
+        old.Colour(move.colour),
+        start=start,
+        partners=[*map(old.Colour, partners)],
     )
-    return 0 if wins >= TARGET_WIN_RATE * games and slowest <= TARGET_SECONDS else 1
+    return Move(move.colour, found.move.mask)
+
+
+def lead(seed: int, variant: Variant, seconds: list[float]) -> int:
+    """Of today's hints, in points, in one game."""
+    ours, theirs = variant.colours[seed % 2 :: 2], variant.colours[1 - seed % 2 :: 2]
+    options = Options(sides=(ours, theirs))
+
+    def player(position: Position, moves: Sequence[Move], rng: Random) -> Move:
+        colour, began = moves[0].colour, time.process_time()
+        if not position.cells_of(colour):
+            return largest_first(position, moves, rng)
+        if colour in theirs:
+            return earlier_hint(position, moves[0], [each for each in theirs if each != colour])
+        found = suggest(Record(position, starts=variant.conventional_starts), colour, options)
+        seconds.append(time.process_time() - began)
+        assert found and found.move in moves
+        return found.move
+
+    game = Record(Position.empty(variant)).with_moves(playout(Random(seed), variant, player=player))
+    own, other = judge(game, options).sides
+    return own.score - other.score
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("checkout")
+    parser.add_argument("--game", choices=VARIANTS, default="duo")
+    parser.add_argument("--games", type=int, default=100)
+    args, seconds = parser.parse_args(), list[float]()
+    sys.path.insert(0, args.checkout)
+    leads = [lead(seed, VARIANTS[args.game], seconds) for seed in range(args.games)]
+    print(
+        f"won {sum(each > 0 for each in leads)} and tied {leads.count(0)} of {len(leads)} games; "
+        f"mean lead {fmean(leads):.1f} points\n"
+        f"CPU time for a hint: median {median(seconds):.2f} s, slowest {max(seconds):.2f} s"
+    )
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

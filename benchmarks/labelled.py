@@ -1,6 +1,7 @@
 """Photos with their true grids, and how a reading measures up to one."""
 
 import json
+from base64 import b64decode
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,6 +22,13 @@ class Labelled:
     grid: list[str] | None  # None for a photo that must be refused
     corners: list[list[float]] | None
 
+    @property
+    def photo(self) -> Path | bytes:
+        """A game's JSON export holds its own."""
+        if self.file.suffix != ".json":
+            return self.file
+        return b64decode(json.loads(self.file.read_bytes())["saved"]["photos"][0])
+
 
 @dataclass(frozen=True)
 class Marks:
@@ -38,25 +46,28 @@ class Marks:
 
 def labelled_photos(folder: Path) -> list[Labelled]:
     """Each photo under `folder` that has an answer beside it as NAME.json, or an entry in a
-    labels.json there or one folder up. Block Ness answers are left to their own benchmark."""
+    labels.json there or one folder up; and each game exported as JSON with its photo. Block Ness
+    answers are left to their own benchmark."""
     index = next(
         (f for f in (folder / "labels.json", folder.parent / "labels.json") if f.exists()), None
     )
     labels = json.loads(index.read_bytes()) if index else {}
     found = []
     for file in sorted(folder.rglob("*")):
+        beside, label = file.with_suffix(".json"), {}
         if file.suffix.lower() in PHOTO_SUFFIXES:
-            beside = file.with_suffix(".json")
             label = (
                 json.loads(beside.read_bytes()) if beside.exists() else labels.get(file.name, {})
             )
-            if "grid" in label or label.get("game") == "none":
-                grid = (
-                    _with_stand_ins(label["grid"], label.get("stand_ins", ()))
-                    if "grid" in label
-                    else None
-                )
-                found.append(Labelled(file, grid, label.get("corners")))
+        elif file == beside and (export := json.loads(file.read_bytes())).get("saved", {}).get(
+            "photos"
+        ):
+            label = export
+        if "grid" in label:
+            grid = _with_stand_ins(label["grid"], label.get("stand_ins", ()))
+            found.append(Labelled(file, grid, label.get("corners")))
+        elif label.get("game") == "none":
+            found.append(Labelled(file, None, None))
     return found
 
 

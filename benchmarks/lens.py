@@ -25,7 +25,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path, nargs="?", default=FOLDER)
     boards = (photo for photo in labelled_photos(parser.parse_args().folder) if photo.grid)
     # Only pictures that read exactly without the lens, so that the lens alone is measured.
-    readable = (photo for photo in boards if read_and_mark(photo.file, photo.grid).exact)
+    readable = (photo for photo in boards if read_and_mark(photo.photo, photo.grid).exact)
     photos = [photo for photo, _ in zip(readable, range(PICTURES + 1), strict=False)]
     for barrel in BARRELS:
         first, *bent = (

@@ -17,12 +17,12 @@ import numpy as np
 
 from benchmarks.distortions import SWEEPS, Picture
 from benchmarks.labelled import Labelled, Marks, labelled_photos, read_and_mark, summary
-from benchmarks.physical.blokus import FOLDER, PROMISED_TILT
+from benchmarks.physical.blokus import FOLDER, LOW_TILT, ORDINARY_TILT
 from blocksight.vision.photo import load_photo
 
 TILT, SCENE = "tilt, degrees up to", "scenes with"
-TILT_BANDS = (20, 40, PROMISED_TILT, 65, 75)
-SCENE_TRAITS = ("glare", "clutter", "camouflage")
+TILT_BANDS = (20, 40, ORDINARY_TILT, LOW_TILT, 75)
+SCENE_TRAITS = ("glare", "clutter", "camouflage", "from_a_chair")
 # Larger photos are shrunk first, so that a pixel of noise means about the same in all.
 MAX_CELL_PIXELS = 30
 
@@ -38,7 +38,7 @@ class Trial:
 
 def as_picture(photo: Labelled) -> Picture:
     assert photo.grid is not None
-    loaded = load_photo(photo.file, long_side=1500)
+    loaded = load_photo(photo.photo, long_side=1500)
     picture = Picture(loaded.bgr, np.array(photo.corners) * loaded.scale, len(photo.grid))
     return picture.scaled(min(1, MAX_CELL_PIXELS / picture.cell_pixels))
 
@@ -48,7 +48,7 @@ def try_photo(every: int, numbered: tuple[int, Labelled]) -> list[Trial]:
     number, photo = numbered
     beside = photo.file.with_suffix(".json")
     about = json.loads(beside.read_bytes()) if beside.exists() else {}
-    picture, is_ordinary = as_picture(photo), about.get("tilt", 0) <= PROMISED_TILT
+    picture, is_ordinary = as_picture(photo), about.get("tilt", 0) <= ORDINARY_TILT
     plain = partial(
         Trial,
         photo.file.name,
@@ -57,7 +57,7 @@ def try_photo(every: int, numbered: tuple[int, Labelled]) -> list[Trial]:
     )
     trials = [plain(TILT, next(band for band in TILT_BANDS if about.get("tilt", 0) <= band))]
     if not is_ordinary:
-        return trials
+        return [plain(SCENE, "from_a_chair")] if about.get("from_a_chair") else trials
     trials += [plain(SCENE, trait) for trait in SCENE_TRAITS if about.get(trait)]
     levels = [(sweep, level) for sweep in SWEEPS for level in (*sweep.ordinary, *sweep.extreme)]
     for index, (sweep, level) in enumerate(levels):

@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from blocksight.engine.blokus import Bitboard, Rule, from_cells, to_cells
+from blocksight.game_format import game_to_dict
 from blocksight.referee import Event, Referee
 from training.blokus.video import Film
 from training.blokus.video_script import Call
@@ -48,7 +49,7 @@ def mark(name: str, film: Film) -> Marks:
         spent = time.process_time() - before
         marks.frames += 1
         marks.cpu_seconds += spent
-        if referee.book:  # by now the nets are loaded
+        if referee.game:  # by now the nets are loaded
             marks.slowest_frame_seconds = max(marks.slowest_frame_seconds, spent)
         delay = 0 if frame.hand_left_at is None else frame.seconds - frame.hand_left_at + spent
         heard[frame.beat] += [(call, delay) for call in calls_of(events)]
@@ -62,7 +63,7 @@ def mark(name: str, film: Film) -> Marks:
         if calls != list(beat.calls):
             marks.slips.append(f"beat {at}: {_words(calls)} for {_words(list(beat.calls))}")
     played = [(move.colour, [*map(list, move.cells)]) for move in film.beats[-1].pieces]
-    recorded = referee.book.course.record()["moves"] if referee.book else []
+    recorded = game_to_dict(referee.game)["record"]["moves"] if referee.game else []
     marks.moves = len(played)
     marks.is_record_exact = [(move["colour"], move["cells"]) for move in recorded] == played
     return marks

@@ -26,7 +26,7 @@ FRINGE = 11
 
 class PhotoStage:
     def __init__(self, photo: Labelled, size: int) -> None:
-        loaded = load_photo(photo.file)
+        loaded = load_photo(photo.photo)
         zoom = min(1.0, HD[0] / max(loaded.bgr.shape))
         self._photo: Bgr = cv2.resize(loaded.bgr, None, fx=zoom, fy=zoom)
         small = load_photo(self._photo, max(HD))

@@ -10,14 +10,15 @@ from pathlib import Path
 from benchmarks.baseline import read_baseline
 from benchmarks.labelled import Labelled, Marks, labelled_photos, mark, read_and_mark
 from benchmarks.memory import peak_megabytes
+from blocksight.vision.photo import file_bytes
 
 
 def ours(photo: Labelled) -> Marks:
-    return read_and_mark(photo.file, photo.grid)
+    return read_and_mark(photo.photo, photo.grid)
 
 
 def baseline(photo: Labelled) -> Marks:
-    grid = read_baseline(photo.file)
+    grid = read_baseline(file_bytes(photo.photo))
     return Marks(refused=True) if grid is None else mark(grid, photo.grid)
 
 
@@ -43,7 +44,9 @@ def in_words(marks: Marks) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="photos with NAME.json beside, or a labels.json")
+    parser.add_argument(
+        "folder", type=Path, help="games exported as JSON, or photos with NAME.json or labels.json"
+    )
     folder = parser.parse_args().folder
     photos = labelled_photos(folder)
     if not photos:

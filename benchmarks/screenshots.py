@@ -13,13 +13,12 @@ import cv2
 from PIL import Image
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from benchmarks.serving import DESKTOP, Served, launch_chromium, serving
+from benchmarks.serving import PHONE, Served, launch_chromium, serving
 from blocksight.engine.blokus import Rule
 from training.blokus.video import rendered_film
 
 ROOT = Path(__file__).resolve().parents[1]
 IMAGES = ROOT / "docs" / "images"
-TALL_PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
 SHARPNESS = 1.5
 GAP_PIXELS = 24
 SETTLE_MS = 2500
@@ -51,11 +50,15 @@ def follow_to_a_foul(server: Served) -> str:
 
 
 def live_pages(browser: Browser, table: str) -> list[Page]:
-    pages = [visit(browser, table, TALL_PHONE) for _ in range(4)]
-    for page, name in zip(pages[1:], ("Can I still move?", "Hint", "Replay"), strict=True):
-        page.get_by_role("button", name=name).tap()
-        page.get_by_role("dialog").wait_for()
-    return pages
+    taps = [(), ("Moves and hints",), ("Moves and hints", "Hint"), ("Replay",)]
+    return [tapped(visit(browser, table, PHONE), *names) for names in taps]
+
+
+def tapped(page: Page, *names: str) -> Page:
+    for name in names:
+        page.get_by_role("button", name=name, exact=True).tap()
+        page.wait_for_timeout(SETTLE_MS)
+    return page
 
 
 def visit(browser: Browser, url: str, device: dict[str, Any], **options: Any) -> Page:
@@ -87,22 +90,16 @@ def main() -> None:
         *_, foul, finished = (add_game(server, sample) for sample in samples)
         browser = launch_chromium(playwright)
 
-        correcting = visit(browser, foul, TALL_PHONE)
-        correcting.get_by_role("radio", name="Board").check()
-        correcting.get_by_role("button", name="Show foul 1").tap()
-        correcting.locator("#notices").evaluate("(notices) => notices.scrollIntoView()")
         phones = [
-            visit(browser, server.url, TALL_PHONE),
-            visit(browser, finished, TALL_PHONE),
-            correcting,
-            visit(browser, f"{server.url}/history", TALL_PHONE, color_scheme="dark"),
+            visit(browser, server.url, PHONE),
+            visit(browser, finished, PHONE),
+            tapped(visit(browser, foul, PHONE), "Misread?"),
+            visit(browser, f"{server.url}/standings", PHONE, color_scheme="dark"),
         ]
         save_side_by_side("web-phone.jpg", phones)
-        save_side_by_side("web-desktop.jpg", [visit(browser, finished, DESKTOP)])
         lake = add_game(server, "blockness-four-players")
-        lakes = [visit(browser, lake, TALL_PHONE) for _ in range(3)]
-        for page, viewpoint in zip(lakes, ("Photo", "3D", "Above"), strict=True):
-            page.get_by_role("radio", name=viewpoint).check()
+        taps = [("Game over",), ("Show the photo",), ("Correct",)]
+        lakes = [tapped(visit(browser, lake, PHONE), *names) for names in taps]
         save_side_by_side("web-blockness.jpg", lakes)
         save_side_by_side("web-live.jpg", live_pages(browser, follow_to_a_foul(server)))
 

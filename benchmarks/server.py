@@ -1,33 +1,38 @@
 """The web app's speed and memory, against a real server on loopback.
 
-python -m benchmarks.server [upload] [crowd] [huge] [history]
+python -m benchmarks.server [upload] [crowd] [huge] [history] [stalled] [backup]
 """
 
 import io
 import json
+import socket
 import statistics
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pillow_heif
 import psutil
 from PIL import Image
 from playwright.sync_api import Page, sync_playwright
 
-from benchmarks.serving import PHONE, Served, chosen_parts, launch_chromium, serving
-from blocksight.store import GameDocument, Store
+from benchmarks.serving import LOOPBACK, PHONE, Served, chosen_parts, launch_chromium, serving
+from blocksight.game_format import game_from_dict
+from blocksight.store import Store
+from blocksight.store.backup import restore_backup, write_backup
 from blocksight.store.pictures import picture_of
 from blocksight.vision.photo import MAX_PIXELS
 
 SAMPLE = Path(__file__).resolve().parents[1] / "sample_images" / "blokus-finished.jpg"
 PHONES = 30
+STALLED = 100
 REPEATS = 9
 PLAYERS = 40
 # Gives an enlarged render the 3 to 4 MB of a phone's photo, and so its decoding time.
@@ -35,6 +40,7 @@ GRAIN = 5
 TWELVE_MEGAPIXELS = 12_200_000
 
 Image.MAX_IMAGE_PIXELS = MAX_PIXELS
+pillow_heif.register_heif_opener()
 
 
 @dataclass(frozen=True)
@@ -139,9 +145,10 @@ def measure_huge(folder: Path) -> None:
         replace(baseline, data=baseline.data.ljust(60_000_000, b"\0")),
         photo(200_000_000, 1, progressive=True),
         photo(75_000_000, 2, "PNG", compress_level=4),
-        photo(40_000_000, 3, "WEBP", method=0),
+        photo(36_000_000, 3, "WEBP", method=0),
+        photo(48_000_000, 0, "HEIF", quality=60, enc_params={"preset": "ultrafast"}),
     ]
-    send_together(folder, "40 to 200 MP, up to 60 MB each", uploads)
+    send_together(folder, "36 to 200 MP, up to 60 MB each", uploads)
 
 
 def fill_history(folder: Path, count: int) -> None:
@@ -149,7 +156,7 @@ def fill_history(folder: Path, count: int) -> None:
     picture = replace(picture_of(SAMPLE.read_bytes()), jpeg=b"")
     colours = list(truth()["colours"])
     documents = [
-        GameDocument.from_dict(
+        game_from_dict(
             {
                 "game": "blokus",
                 "position": truth(),
@@ -167,24 +174,73 @@ def time_history(page: Page, server: Served, count: int) -> None:
     def by_api() -> float:
         began = time.perf_counter()
         server.call("GET", "/games")
+        return time.perf_counter() - began
+
+    def standings() -> float:
+        """After a new game, as on a club night."""
+        game = {"game": "blokus", "position": truth(), "players": {"blue": "Player 1"}}
+        server.call("POST", "/games", game)
+        began = time.perf_counter()
         server.call("GET", "/players")
         return time.perf_counter() - began
 
+    def new_range() -> float:
+        began = time.perf_counter()
+        server.call("GET", f"/players?from={next(years)}-01-01")
+        return time.perf_counter() - began
+
+    years = iter(range(2000, 2000 + REPEATS))
+
     def on_screen() -> float:
-        return seconds_until_painted(page, lambda: page.goto(f"{server.url}/history"), ".entry")
+        return seconds_until_painted(page, lambda: page.goto(f"{server.url}/history"), ".game-row")
 
     print(f"History of {count:,} games, API: {median_seconds(by_api)}")
     print(f"History of {count:,} games, on screen: {median_seconds(on_screen)}")
+    print(f"Standings of {count:,} games: {median_seconds(standings)}")
+    print(f"The same for a range of dates not asked for before: {median_seconds(new_range)}")
 
 
 def measure_history(folder: Path) -> None:
     with sync_playwright() as playwright:
         page = launch_chromium(playwright).new_context(**PHONE).new_page()
-        note_when_painted(page, ".entry")
+        note_when_painted(page, ".game-row")
         for count in (10, 10_000):
             fill_history(folder / str(count), count)
             with serving(folder / str(count)) as server:
                 time_history(page, server, count)
+
+
+def measure_stalled(folder: Path) -> None:
+    """Uploads that stop half-way, as from phones that left the Wi-Fi."""
+    head = (
+        f"POST /api/v1/games HTTP/1.1\r\nHost: {LOOPBACK}\r\nContent-Length: 3000000\r\n"
+        "Content-Type: multipart/form-data; boundary=x\r\n\r\n--x\r\n"
+    )
+    with serving(folder) as server, ExitStack() as links:
+
+        def once() -> float:
+            began = time.perf_counter()
+            assert server.upload("/read", SAMPLE.read_bytes())[0] == 200
+            return time.perf_counter() - began
+
+        print(f"A photo, alone: {median_seconds(once)}")
+        for _ in range(STALLED):
+            link = links.enter_context(socket.create_connection((LOOPBACK, server.port)))
+            link.sendall(head.encode())
+        print(f"A photo, beside {STALLED} stalled uploads: {median_seconds(once)}")
+
+
+def measure_backup(folder: Path) -> None:
+    fill_history(folder / "from", 10_000)
+    with closing(Store(folder / "from")) as store, closing(Store(folder / "to")) as other:
+        file, began = io.BytesIO(), time.perf_counter()
+        write_backup(store, file)
+        written = time.perf_counter()
+        count = len(restore_backup(other, file).ids)
+    print(
+        f"Backup of {count:,} games: written in {written - began:.1f} s, "
+        f"restored in {time.perf_counter() - written:.1f} s"
+    )
 
 
 PARTS = {
@@ -192,6 +248,8 @@ PARTS = {
     "crowd": measure_crowd,
     "huge": measure_huge,
     "history": measure_history,
+    "stalled": measure_stalled,
+    "backup": measure_backup,
 }
 
 

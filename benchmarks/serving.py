@@ -25,7 +25,7 @@ NO_CHROMIUM = (
     "or name a browser in the environment variable CHROMIUM."
 )
 PHONE: dict[str, Any] = {
-    "viewport": {"width": 360, "height": 740},
+    "viewport": {"width": 390, "height": 720},
     "is_mobile": True,
     "has_touch": True,
 }

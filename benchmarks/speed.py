@@ -6,7 +6,10 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from itertools import product
+from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 
 import cv2
 
@@ -23,13 +26,17 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - started
 
 
-def from_the_shell(photo: str, count: int) -> tuple[float, float]:
-    """Seconds and peak megabytes of one command that reads the photo so many times."""
-    started = time.perf_counter()
-    command = [sys.executable, "-m", "blocksight", "read", "--json", *[photo] * count]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, _, usage = os.wait4(process.pid, 0)
-    return time.perf_counter() - started, megabytes(usage.ru_maxrss)
+def from_the_shell(photo: str, count: int, verb: str) -> tuple[float, float]:
+    """Seconds and peak megabytes of one command on a folder of so many different copies."""
+    with TemporaryDirectory() as folder:
+        for number in range(count):
+            Path(folder, f"{number}.jpg").write_bytes(Path(photo).read_bytes() + bytes(number))
+        command = [sys.executable, "-m", "blocksight", verb, "--json", folder]
+        started = time.perf_counter()
+        environment = {**os.environ, "BLOCKSIGHT_DATA": str(Path(folder, "data"))}
+        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=environment)
+        _, _, usage = os.wait4(process.pid, 0)
+        return time.perf_counter() - started, megabytes(usage.ru_maxrss)
 
 
 def main() -> None:
@@ -37,9 +44,9 @@ def main() -> None:
     parser.add_argument("photo")
     photo = parser.parse_args().photo
     # First, while this process is small: a child starts with its parent's peak.
-    for count in (1, 20, 200):
-        took, peak = from_the_shell(photo, count)
-        print(f"blocksight read, {count:3} photos{took:8.2f} s{peak:6.0f} MB")
+    for verb, count in product(("read", "add"), (1, 20, 200)):
+        took, peak = from_the_shell(photo, count, verb)
+        print(f"blocksight {verb:4}, {count:3} photos{took:8.2f} s{peak:6.0f} MB")
     works: dict[str, Callable[[], object]] = {
         "cv2.imread": lambda: cv2.imread(photo),
         "our decode alone": lambda: load_photo(photo),

@@ -1,21 +1,42 @@
-"""The referee beside a physical board: it scores Blokus and Block Ness from a photo."""
+"""The referee beside a physical board: it reads a photo, calls fouls and counts the score."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
-from blocksight.answer import Answer
 from blocksight.engine.errors import BlocksightError, NoBoardError
 
 if TYPE_CHECKING:
+    from blocksight.answer import Answer
+    from blocksight.following import follow
+    from blocksight.loading import load
     from blocksight.reading import read_photo, read_views
 
 __version__ = "0.2.0"
-__all__ = ["Answer", "BlocksightError", "NoBoardError", "read_photo", "read_views"]
+__all__ = [
+    "Answer",
+    "BlocksightError",
+    "NoBoardError",
+    "follow",
+    "load",
+    "read_photo",
+    "read_views",
+]
+
+# The readers load OpenCV, which work on text has no need to wait for.
+_MODULES = {
+    "Answer": "answer",
+    "follow": "following",
+    "load": "loading",
+    "read_photo": "reading",
+    "read_views": "reading",
+}
 
 
 def __getattr__(name: str) -> object:
-    """The readers load OpenCV, which commands on text have no need to wait for."""
-    if name not in __all__:
+    if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from blocksight import reading
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
 
-    return getattr(reading, name)
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,98 +1,193 @@
-"""The answer for one position, in either game. `to_dict` is what `--json` prints."""
+"""The answer for one game, which the library returns and the commands print."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any, Protocol
+from __future__ import annotations
+
+import io
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from blocksight.engine.errors import BlocksightError
-from blocksight.engine.verdict import Cell, Question, Side, Violation, legality
+from blocksight.engine.options import Options
+from blocksight.engine.verdict import Advice, Cell, Question, Side, Standing, Violation
+from blocksight.game import Game
+from blocksight.game_format import SCHEMA, position_keys, result_keys
+from blocksight.games.protocol import Framing, Moment, Placement, Point
+from blocksight.report import format_report, result_line
 
-SCHEMA = 1
+if TYPE_CHECKING:
+    from PIL import Image
 
-Point = tuple[float, float]
-"""x and y in pixels of the upright photo."""
-
-
-class ColourStanding(Protocol):
-    """How one colour stands. Each game adds its own counts."""
-
-    @property
-    def score(self) -> int: ...
-    @property
-    def can_move(self) -> bool | None: ...
-    def to_dict(self) -> dict[str, Any]: ...
+    from blocksight.vision.arrays import Bgr
 
 
-@dataclass(frozen=True)
-class Advice:
-    """A remark on the input, such as how to take a better photo."""
-
-    code: str
-    message: str
-
-
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, repr=False)
 class Answer:
-    """A fact that cannot be known is None."""
+    """What the referee says of a game. A fact that cannot be known is None.
 
-    game: str
-    scoring: str
-    board: Mapping[str, Any]
-    """The game's own keys, as JSON values: `grid`, or `arches`, `heads`, `tails` and `kit`."""
-    violations: tuple[Violation, ...]
-    colours: Mapping[str, ColourStanding]
-    sides: tuple[Side, ...]
-    finished: bool | None
-    winners: tuple[str, ...]
-    questions: tuple[Question, ...]
+    The attributes are the keys of `to_dict`, which is what `--json` prints. `str` is the report.
+    """
+
+    played: Game
     source: str | None = None
-    corners: tuple[Point, ...] | None = None
-    uncertain: tuple[Cell, ...] = ()
-    advice: tuple[Advice, ...] = ()
-    tile_names: Mapping[str, str] = field(default_factory=dict)
-    """What people call a colour where that is not its key: {"blue": "purple"} in Duo."""
-    single_last: Mapping[str, bool] = field(default_factory=dict)
-    stopped: bool = False
+    _over_photo: Callable[[Game], Bgr] | None = field(default=None, compare=False)
+
+    def __str__(self) -> str:
+        return format_report(self.played, self.source)
+
+    def __repr__(self) -> str:
+        return f"<Answer for {self.played.rules.title}: {result_line(self.played.verdict)}>"
+
+    def _repr_png_(self) -> bytes:
+        """What a notebook shows."""
+        file = io.BytesIO()
+        self.overlay().save(file, "PNG", compress_level=1)
+        return file.getvalue()
+
+    @property
+    def game(self) -> str:
+        return self.played.name
+
+    @property
+    def scoring(self) -> str:
+        return self.played.options.scoring
+
+    @property
+    def stopped(self) -> bool:
+        return self.played.options.stopped
+
+    @property
+    def board(self) -> dict[str, Any]:
+        """The keys that describe the position, as JSON values."""
+        return position_keys(self.played)
 
     @property
     def grid(self) -> list[str] | None:
         """Rows from the top in `B Y R G .`; None for a game that has no grid."""
-        return list(self.board["grid"]) if "grid" in self.board else None
+        return self.board.get("grid")
+
+    @property
+    def corners(self) -> tuple[Point, ...] | None:
+        return self.played.framing.corners
+
+    @property
+    def advice(self) -> tuple[Advice, ...]:
+        return (*self.played.framing.advice, *self.played.verdict.advice)
+
+    @property
+    def uncertain(self) -> tuple[Cell, ...]:
+        return self.played.verdict.uncertain
 
     @property
     def legal(self) -> bool | None:
-        return legality(self.violations)
+        return self.played.verdict.legal
+
+    @property
+    def violations(self) -> tuple[Violation, ...]:
+        return self.played.verdict.violations
+
+    @property
+    def colours(self) -> Mapping[str, Standing]:
+        return self.played.verdict.colours
+
+    @property
+    def sides(self) -> tuple[Side, ...]:
+        return self.played.verdict.sides
+
+    @property
+    def finished(self) -> bool | None:
+        return self.played.verdict.finished
+
+    @property
+    def winners(self) -> tuple[str, ...]:
+        return self.played.verdict.winners
 
     @property
     def provisional(self) -> bool:
-        """A question is asked only if its answer could change a score."""
-        return bool(self.questions)
+        return self.played.verdict.provisional
 
-    def name_of(self, colour: str) -> str:
-        return self.tile_names.get(colour, str(colour))
+    @property
+    def questions(self) -> tuple[Question, ...]:
+        return self.played.verdict.questions
+
+    @property
+    def tile_names(self) -> Mapping[str, str]:
+        return self.played.verdict.tile_names
+
+    @property
+    def single_last(self) -> Mapping[str, bool]:
+        return self.played.verdict.single_last
+
+    def moves(self, colour: str) -> list[Placement]:
+        """The colour's legal moves, whoever's turn it is."""
+        return self.played.rules.moves(self.played.record, colour)
+
+    def hint(self, colour: str) -> Placement | None:
+        """A strong move, with its reasons in `message`. None if the colour cannot move."""
+        return self.played.rules.hint(self.played.record, colour, self.played.options)
+
+    def review(self) -> list[Moment]:
+        """The few moves of a recorded game for which there was a clearly better one."""
+        return self._recorded().rules.review(self.played.record, self.played.options)
+
+    def replay(self) -> list[dict[str, Any]]:
+        """A recorded game's start and each move, with `position`, `move`, `text` and `series`."""
+        return self._recorded().rules.replay(self.played.record)
+
+    def at(self, moves: int) -> Answer:
+        """The answer for a recorded game as it stood after its first so many moves."""
+        game, count = self._recorded(), self.played.move_count
+        if not 0 <= moves <= count:
+            raise BlocksightError("bad-option", f"Choose from 0 to {count}: the record ends there.")
+        if moves == count:
+            return self
+        options = Options(
+            game.options.scoring, game.options.sides if game.rules.has_scoring_choice else None
+        )
+        earlier = game.with_record(game.rules.after_moves(game.record, moves))
+        return Answer(
+            replace(earlier, options=options, framing=Framing(), file_id=None), self.source
+        )
+
+    def overlay(self) -> Image.Image:
+        """The reading drawn over its photo, or else the clean board, with the result beneath."""
+        from blocksight.export.pictures import captioned
+
+        return captioned(self.played, self._over_photo(self.played) if self._over_photo else None)
+
+    def save(self, file: str | os.PathLike[str]) -> None:
+        """Save as .json, .png, .svg or the game's own format. Another's file is never replaced."""
+        from blocksight.export.saving import save_game
+
+        save_game(self.played, Path(file), self.source)
 
     def to_dict(self) -> dict[str, Any]:
+        game, verdict, position = self.played, self.played.verdict, self.board
+        if "record" in position:
+            position["record"]["players"] = dict(game.players)
         return {
             "schema": SCHEMA,
             "source": self.source,
-            "game": self.game,
-            "scoring": self.scoring,
-            **self.board,
-            "corners": self.corners and [[round(x, 1), round(y, 1)] for x, y in self.corners],
-            "uncertain": [list(cell) for cell in self.uncertain],
-            "legal": self.legal,
-            "violations": [violation.to_dict() for violation in self.violations],
-            "colours": {str(name): each.to_dict() for name, each in self.colours.items()},
-            "sides": [side.to_dict() for side in self.sides],
-            "finished": self.finished,
-            "winners": [str(colour) for colour in self.winners],
-            "provisional": self.provisional,
-            "questions": [question.to_dict() for question in self.questions],
-            "advice": [{"code": each.code, "message": each.message} for each in self.advice],
-            "tile_names": {str(colour): name for colour, name in self.tile_names.items()},
-            "single_last": {str(colour): last for colour, last in self.single_last.items()},
-            "stopped": self.stopped,
+            "game": game.name,
+            **position,
+            **result_keys(game),
+            "violations": [violation.to_dict() for violation in verdict.violations],
+            "colours": {str(name): each.to_dict() for name, each in verdict.colours.items()},
+            "questions": [question.to_dict() for question in verdict.questions],
+            "advice": [asdict(advice) for advice in self.advice],
+            "single_last": dict(verdict.single_last),
+            "stopped": game.options.stopped,
+            **game.options.answers(),
         }
+
+    def _recorded(self) -> Game:
+        if self.played.rules.history_keys(self.played.record) is None:
+            raise BlocksightError(
+                "no-record", "The moves of this game are not known, only its board."
+            )
+        return self.played
 
 
 def failure_dict(source: str | None, error: BlocksightError) -> dict[str, Any]:

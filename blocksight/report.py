@@ -1,20 +1,24 @@
-"""An answer as text for people."""
+"""A game as text for people."""
 
 from collections.abc import Iterable
 
-from blocksight.answer import Answer
-from blocksight.games import game_named
+from blocksight.engine.verdict import Question, Verdict
+from blocksight.game import Game
+
+_FLAGS = {
+    "single-last": "--single-last {colour} or --single-last none",
+    "left-over": "--left-over {colour}=N",
+    "highest-head": "--highest-head COLOUR",
+}
 
 
-def format_answer(answer: Answer) -> str:
-    game = game_named(answer.game)
-    title = f"{answer.source}: {game.title}" if answer.source else game.title
+def format_report(game: Game, source: str | None = None) -> str:
+    """The result and its reason come first, and then the board."""
+    verdict, title = game.verdict, game.rules.title
     sections = [
-        [title],
-        game.describe(answer),
-        _sides(answer),
-        _remarks(answer),
-        [result_line(answer)],
+        [f"{source}: {title}" if source else title, result_line(verdict), *_remarks(game)],
+        game.rules.describe(game.record, verdict),
+        _sides(verdict),
     ]
     return "\n\n".join("\n".join(map(printable, lines)) for lines in sections if lines)
 
@@ -24,50 +28,53 @@ def printable(text: str) -> str:
     return "".join(each if each.isprintable() else repr(each)[1:-1] for each in text)
 
 
-def _side_name(answer: Answer, colours: Iterable[str]) -> str:
-    return " + ".join(map(answer.name_of, colours))
-
-
-def _sides(answer: Answer) -> list[str]:
-    """Only where they say more than the colours' own scores."""
-    scoring = {colour for side in answer.sides for colour in side.colours}
-    lines = [
-        f"{_side_name(answer, side.colours)}: {side.score}"
-        for side in answer.sides
-        if len(scoring) > len(answer.sides)
-    ]
-    shared = [colour for colour in answer.colours if colour not in scoring]
-    return lines + [f"{answer.name_of(colour)} is shared and does not score" for colour in shared]
-
-
-def _remarks(answer: Answer) -> list[str]:
-    lines = [
-        f"{'Foul' if each.certain else 'Unsure'} ({each.rule}): {each.message}"
-        for each in answer.violations
-    ] or ["No fouls."]
-    for question in answer.questions:
-        how = ""
-        if question.kind == "single-last" and question.colour:
-            how = f" Answer with --single-last {question.colour} or --single-last none."
-        lines.append(f"Question: {question.message}{how}")
-    return lines + [f"Advice: {advice.message}" for advice in answer.advice]
-
-
-def result_line(answer: Answer) -> str:
-    leaders = [side for side in answer.sides if side.colours[0] in answer.winners]
+def result_line(verdict: Verdict) -> str:
+    leaders = verdict.leaders
     if not leaders:
         return "Nothing has been played yet."
-    *others, last = (_side_name(answer, side.colours) for side in leaders)
+    *others, last = (_side_name(verdict, side.colours) for side in leaders)
     names = f"{', '.join(others)} and {last}" if others else last
     label = "Winner" if len(leaders) == 1 else "Joint winners"
     notes = []
-    if not answer.finished:
+    if not verdict.finished:
         label = "Leading"
-        notes.append("the game may be over" if answer.finished is None else "the game is not over")
-    if answer.provisional:
+        notes.append("the game may be over" if verdict.finished is None else "the game is not over")
+    if verdict.provisional:
         notes.append("provisional")
-    if answer.legal is False:
+    if verdict.legal is False:
         notes.append("with a foul in the game")
-    return f"{label}: {names}, with {leaders[0].score}" + (
+    line = f"{label}: {names}, with {leaders[0].score}" + (
         f" ({'; '.join(notes)})" if notes else ""
     )
+    return f"{line}. {verdict.reason}" if verdict.reason else line
+
+
+def _side_name(verdict: Verdict, colours: Iterable[str]) -> str:
+    return " + ".join(map(verdict.name_of, colours))
+
+
+def _sides(verdict: Verdict) -> list[str]:
+    """Only where they say more than the colours' own scores."""
+    scoring = {colour for side in verdict.sides for colour in side.colours}
+    lines = [
+        f"{_side_name(verdict, side.colours)}: {side.score}"
+        for side in verdict.sides
+        if len(scoring) > len(verdict.sides)
+    ]
+    shared = [colour for colour in verdict.colours if colour not in scoring]
+    return lines + [f"{verdict.name_of(colour)} is shared and does not score" for colour in shared]
+
+
+def _remarks(game: Game) -> list[str]:
+    verdict = game.verdict
+    fouls = [
+        f"{'Foul' if each.certain else 'Unsure'} ({each.rule}): {each.message}"
+        for each in verdict.violations
+    ]
+    advice = (f"Advice: {each.message}" for each in (*game.framing.advice, *verdict.advice))
+    return [*(fouls or ["No fouls."]), *map(_question, verdict.questions), *advice]
+
+
+def _question(question: Question) -> str:
+    flag = _FLAGS.get(question.kind, "").format(colour=question.colour)
+    return f"Question: {question.message}" + (f" Answer with {flag}." if flag else "")

@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 
 from blocksight.engine.errors import BlocksightError
+from blocksight.engine.fields import Field
 
 ADVANCED, BASIC = "advanced", "basic"
 SCORINGS = (ADVANCED, BASIC)
 NOBODY = "none"
+MAX_LEFT_OVER = 20
 
 Sides = tuple[tuple[str, ...], ...]
 
@@ -23,22 +25,15 @@ class Options:
     single_last: Mapping[str, bool] = field(default_factory=dict)
     """Answers to "was the single square last?". The key "*" answers for all other colours."""
     stopped: bool = False
-    """The players ended the game although someone could still move."""
+    """The players have said that the game is over, whether or not someone could still move."""
+    left_over: Mapping[str, int] = field(default_factory=dict)
+    """Answers to "how many pieces of this colour are left beside the board?"."""
+    highest_head: str | None = None
+    """The answer to "whose head is highest?", which breaks a tie."""
 
     def __post_init__(self) -> None:
         if self.scoring not in SCORINGS:
             raise _bad(f"The scoring must be {' or '.join(SCORINGS)}.")
-
-    @classmethod
-    def parse(
-        cls,
-        scoring: str = ADVANCED,
-        sides: str | Iterable[str | Iterable[str]] | None = None,
-        single_last: str | Iterable[str] = (),
-        stopped: bool = False,
-    ) -> Self:
-        """From values as the flags or `read_photo` take them. Raises `bad-option`."""
-        return cls(scoring, parse_sides(sides), parse_single_last(single_last), stopped)
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Self:
@@ -50,7 +45,16 @@ class Options:
             raise _bad('"single_last" must map colours to true or false.')
         if not isinstance(stopped, bool):
             raise _bad('"stopped" must be true or false.')
-        return cls(data.get("scoring") or ADVANCED, _saved_sides(data), single_last, stopped)
+        answers = Field(dict(data), code="bad-option")
+        counts, head = answers["left_over"].by_colour(), answers["highest_head"]
+        return cls(
+            data.get("scoring") or ADVANCED,
+            _saved_sides(data),
+            single_last,
+            stopped,
+            {colour: count.whole(0, MAX_LEFT_OVER) for colour, count in counts.items()},
+            head.colour() if head.given else None,
+        )
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -58,7 +62,13 @@ class Options:
             "sides": self.sides and [list(side) for side in self.sides],
             "single_last": dict(self.single_last),
             "stopped": self.stopped,
+            **self.answers(),
         }
+
+    def answers(self) -> dict[str, Any]:
+        """The JSON keys of the answers about pieces left over and heads, where given."""
+        given = {"left_over": dict(self.left_over), "highest_head": self.highest_head}
+        return {key: value for key, value in given.items() if value}
 
 
 def parse_sides(sides: str | Iterable[str | Iterable[str]] | None) -> Sides | None:

@@ -1,11 +1,11 @@
-"""What a referee can say about a position, in either game."""
+"""What a referee can say about a game."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Protocol
 
 Cell = tuple[int, int]
-"""Row and column from 0, counted from the top left. In Block Ness, a hole."""
+"""Row and column from 0, counted from the top left. On a board of holes, a hole."""
 
 
 @dataclass(frozen=True)
@@ -30,12 +30,14 @@ class Violation:
 
 @dataclass(frozen=True)
 class Question:
-    """Something only the players can tell: `check-cells`, `single-last` or `second-view`."""
+    """Something that only the players can tell, and that could change the result."""
 
     kind: str
     message: str
     colour: str | None = None
     cells: tuple[Cell, ...] = ()
+    choices: tuple[str | int, ...] = ()
+    """The answers to offer, the likeliest first."""
 
     def to_dict(self) -> dict[str, Any]:
         question: dict[str, Any] = {"kind": self.kind, "message": self.message}
@@ -43,6 +45,8 @@ class Question:
             question["colour"] = str(self.colour)
         if self.cells:
             question["cells"] = [list(cell) for cell in self.cells]
+        if self.choices:
+            question["choices"] = list(self.choices)
         return question
 
 
@@ -57,12 +61,73 @@ class Side:
         return {"colours": [str(colour) for colour in self.colours], "score": self.score}
 
 
-def legality(violations: Iterable[Violation]) -> bool | None:
-    """False for a certain violation, None if all of them hang on doubtful cells, else True."""
-    certainties = {violation.certain for violation in violations}
-    if True in certainties:
-        return False
-    return None if certainties else True
+@dataclass(frozen=True)
+class Advice:
+    """A remark that needs no answer, such as how to take a better photo."""
+
+    code: str
+    message: str
+
+
+class Standing(Protocol):
+    """How one colour stands. Each game adds its own counts."""
+
+    @property
+    def score(self) -> int: ...
+
+    @property
+    def can_move(self) -> bool | None: ...
+
+    def to_dict(self) -> dict[str, Any]: ...
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verdict:
+    """Everything that follows from a game's record. A fact that cannot be known is None."""
+
+    violations: tuple[Violation, ...]
+    colours: Mapping[str, Standing]
+    sides: tuple[Side, ...]
+    places: tuple[int, ...]
+    """Each side's place from 1, which tied sides share. Empty before the first move."""
+    finished: bool | None
+    questions: tuple[Question, ...]
+    reason: str = ""
+    """Why the winner wins, where the scores do not say."""
+    uncertain: tuple[Cell, ...] = ()
+    advice: tuple[Advice, ...] = ()
+    tile_names: Mapping[str, str] = field(default_factory=dict)
+    """What people call a colour where that is not its key: {"blue": "purple"}."""
+    single_last: Mapping[str, bool] = field(default_factory=dict)
+
+    @property
+    def leaders(self) -> list[Side]:
+        return [side for side, place in zip(self.sides, self.places, strict=False) if place == 1]
+
+    @property
+    def winners(self) -> tuple[str, ...]:
+        """The colours of the leading sides, whether or not the game is over."""
+        return tuple(str(colour) for side in self.leaders for colour in side.colours)
+
+    @property
+    def legal(self) -> bool | None:
+        """False for a certain violation, None if all of them hang on doubtful cells, else True."""
+        if any(violation.certain for violation in self.violations):
+            return False
+        return None if self.violations else True
+
+    @property
+    def provisional(self) -> bool:
+        """A question is asked only if its answer could change the result."""
+        return bool(self.questions)
+
+    def name_of(self, colour: str) -> str:
+        return self.tile_names.get(colour, str(colour))
+
+
+def places_by(merits: Sequence[Any]) -> tuple[int, ...]:
+    """Each one's place, highest merit first: 1, 2, 2, 4."""
+    return tuple(1 + sum(other > merit for other in merits) for merit in merits)
 
 
 def nobody_can_move(can_move: Iterable[bool | None]) -> bool | None:

@@ -3,6 +3,8 @@
 PyTorch's own takes only matrices, and works in bfloat16 even on CPUs that emulate it.
 """
 
+from typing import Any
+
 import torch
 from torch import Tensor
 
@@ -15,7 +17,7 @@ NEWTON_SCHULZ = 3.4445, -4.7750, 2.0315
 
 
 class Muon(torch.optim.Optimizer):
-    def __init__(self, weights: list[Tensor], lr: float) -> None:
+    def __init__(self, weights: list[Any], lr: float) -> None:
         super().__init__(weights, {"lr": lr})
 
     def step(self) -> None:

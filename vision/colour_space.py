@@ -1,32 +1,54 @@
-"""From a file's own RGB primaries (Display P3, Adobe RGB) to sRGB."""
+"""From a file's own RGB primaries (Display P3, Adobe RGB, BT.2020) to sRGB."""
 
 import io
+from collections.abc import Mapping
 from functools import lru_cache
+from typing import Any
 
 import cv2
 import numpy as np
 
 from blocksight.vision.arrays import Bgr, Floats
 
-# Near enough to the tone curve of every common RGB profile.
-GAMMA = 2.2
-LINEAR_LEVELS = 65535
-TO_LINEAR = ((np.arange(256) / 255) ** GAMMA * LINEAR_LEVELS).round().astype(np.uint16)
-FROM_LINEAR = (255 * np.linspace(0, 1, LINEAR_LEVELS + 1) ** (1 / GAMMA)).round().astype(np.uint8)
+# A gamma of 2 is near enough to every common tone curve, and a square root is quick.
+TO_LINEAR = np.arange(256, dtype=np.float32) ** 2
+# The x and y of blue, green and red, by the number that a HEIC's `nclx` tag gives them (H.273).
+SRGB, BT_2020, DISPLAY_P3 = 1, 9, 12
+PRIMARIES = {
+    SRGB: ((0.15, 0.06), (0.3, 0.6), (0.64, 0.33)),
+    BT_2020: ((0.131, 0.046), (0.17, 0.797), (0.708, 0.292)),
+    DISPLAY_P3: ((0.15, 0.06), (0.265, 0.69), (0.68, 0.32)),
+}
+D65_XYZ = (0.9505, 1.0, 1.089)
+ROWS_AT_ONCE = 32  # so that the floats stay in the processor's cache
 
 
-def to_srgb(bgr: Bgr, icc_profile: bytes | None) -> Bgr:
-    """Convert by the profile's primaries alone: several times faster than a full ICC transform."""
-    matrix = _bgr_matrix(icc_profile) if icc_profile else None
+def to_srgb(bgr: Bgr, info: Mapping[Any, Any]) -> Bgr:
+    """Convert by the primaries in Pillow's `info`: far quicker than a full ICC transform."""
+    profile, tag = info.get("icc_profile"), info.get("nclx_profile", {}).get("color_primaries")
+    matrix = _from_profile(profile) if isinstance(profile, bytes) and profile else _from_tag(tag)
     if matrix is None:
-        return bgr
-    converted: Bgr = cv2.LUT(cv2.transform(cv2.LUT(bgr, TO_LINEAR), matrix), FROM_LINEAR)
+        return bgr.copy()
+    converted = np.empty_like(bgr)
+    for top in range(0, len(bgr), ROWS_AT_ONCE):
+        rows = slice(top, top + ROWS_AT_ONCE)
+        linear = cv2.transform(cv2.LUT(bgr[rows], TO_LINEAR), matrix)
+        cv2.threshold(linear, 0, 0, cv2.THRESH_TOZERO, linear)
+        cv2.convertScaleAbs(cv2.sqrt(linear), converted[rows])
     return converted
 
 
+def _from_tag(number: int | None) -> Floats | None:
+    def to_xyz(primaries: int) -> Floats:
+        columns = np.array([(x, y, 1 - x - y) for x, y in PRIMARIES[primaries]]).T
+        return np.asarray(columns * np.linalg.solve(columns, D65_XYZ))
+
+    return _change(to_xyz(number), to_xyz(SRGB)) if number in PRIMARIES else None
+
+
 @lru_cache(maxsize=8)
-def _bgr_matrix(icc_profile: bytes) -> Floats | None:
-    """None for sRGB itself, and for a profile that is broken or has no primaries."""
+def _from_profile(icc_profile: bytes) -> Floats | None:
+    """None for a profile that is broken or has no primaries."""
     from PIL import ImageCms
 
     try:
@@ -39,6 +61,10 @@ def _bgr_matrix(icc_profile: bytes) -> Floats | None:
         )
     except (OSError, TypeError):
         return None
-    matrix = np.linalg.solve(srgb, own)
-    change = np.abs(matrix - np.eye(3)).max()
-    return matrix if 0.01 < change < 2 else None
+    return _change(own, srgb)
+
+
+def _change(own_to_xyz: Floats, srgb_to_xyz: Floats) -> Floats | None:
+    """None for sRGB itself, and for nonsense."""
+    matrix = np.linalg.solve(srgb_to_xyz, own_to_xyz)
+    return matrix if 0.01 < np.abs(matrix - np.eye(3)).max() < 2 else None

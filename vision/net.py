@@ -1,17 +1,28 @@
 """Running the shipped nets."""
 
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+import cv2
+import numpy as np
+
 from blocksight.vision.arrays import Floats
+
+# It has no build for some Macs and Pythons. OpenCV then does the same work, more slowly.
+HAS_ONNX_RUNTIME = find_spec("onnxruntime") is not None
 
 
 def run_net(model_path: Path, batch: Floats) -> Floats:
     """The net's output for a float32 NCHW batch. Safe to call from many threads."""
-    session = _session(model_path)
-    output: Floats = session.run(None, {session.get_inputs()[0].name: batch})[0]
-    return output
+    if HAS_ONNX_RUNTIME:
+        session = _session(model_path)
+        output: Floats = session.run(None, {session.get_inputs()[0].name: batch})[0]
+        return output
+    net = cv2.dnn.readNetFromONNX(np.fromfile(model_path, np.uint8))
+    net.setInput(np.ascontiguousarray(batch))
+    return np.asarray(net.forward())
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Decoding: a file, its bytes or an array becomes an upright sRGB picture of a workable size."""
+"""Decoding: a file, its bytes, an image or an array becomes an upright sRGB picture."""
 
 from __future__ import annotations
 
@@ -6,21 +6,25 @@ import io
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import IO, Any, TypeAlias
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from PIL import ExifTags, Image, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
-from blocksight.engine.errors import BlocksightError
+from blocksight.engine.errors import BlocksightError, file_errors
 from blocksight.vision.arrays import Bgr
 from blocksight.vision.colour_space import to_srgb
 
-PhotoSource: TypeAlias = "str | os.PathLike[str] | bytes | bytearray | memoryview | NDArray[Any]"
+PhotoSource: TypeAlias = (
+    "str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes] | Image.Image"
+    " | NDArray[Any]"
+)
 
 MAX_FILE_BYTES = 60 * 1024 * 1024
 MAX_PIXELS = 210_000_000
@@ -28,22 +32,16 @@ MAX_PIXELS = 210_000_000
 WORKING_LONG_SIDE = 1000
 # A JPEG is halved until it is under twice the size asked for, which is at most 1600.
 MAX_REDUCED_PIXELS = 3200**2
+# A large picture is converted and reduced in strips of about this many pixels.
+STRIP_PIXELS = 4_000_000
+# What a decoder holds for each pixel, as measured. Others get the largest.
+DECODER_BYTES = {"PNG": 5, "HEIF": 12, "other": 17}
 
+SUFFIXES = {".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".avif", ".bmp", ".tif", ".tiff"}
 FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "BMP", "GIF", "TIFF")
 FORMAT_ADVICE = "Use a JPEG, PNG, WebP, HEIC or AVIF photo."
 HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
 PICTURE_START = re.compile(rb"\xff\xd8\xff|\x89PNG|RIFF....WEBP|....ftyp(avi|he|m[is]f)", re.DOTALL)
-JPEG_REDUCTIONS = {
-    8: cv2.IMREAD_REDUCED_COLOR_8,
-    4: cv2.IMREAD_REDUCED_COLOR_4,
-    2: cv2.IMREAD_REDUCED_COLOR_2,
-    1: cv2.IMREAD_COLOR,
-}
-# EXIF orientation: whether to transpose, then OpenCV's flip code.
-UPRIGHTING = {
-    2: (False, 1), 3: (False, -1), 4: (False, 0),
-    5: (True, None), 6: (True, 1), 7: (True, -1), 8: (True, 0),
-}  # fmt: skip
 
 # Pillow's own guard is process-wide and would refuse a phone's 200 MP photo; ours stands in.
 if Image.MAX_IMAGE_PIXELS is not None:
@@ -57,7 +55,7 @@ class Photo:
     bgr: Bgr
     width: int
     height: int
-    original: bytes | Bgr = field(repr=False)
+    original: bytes | Bgr | Image.Image | None = field(repr=False)
 
     @property
     def scale(self) -> float:
@@ -80,7 +78,7 @@ class Photo:
 
     def finer(self, long_side: int) -> Photo:
         """The same photo with a long side of at least `long_side`, if it has that many pixels."""
-        if self.scale == 1 or max(self.bgr.shape[:2]) >= long_side:
+        if self.scale == 1 or max(self.bgr.shape[:2]) >= long_side or self.original is None:
             return self
         return load_photo(self.original, long_side)
 
@@ -92,19 +90,49 @@ def load_photo(source: PhotoSource, long_side: int = WORKING_LONG_SIDE) -> Photo
     """
     if isinstance(source, np.ndarray):
         full = _array_to_bgr(source)
-        return Photo(_reduced(full, long_side), full.shape[1], full.shape[0], full)
-    data = bytes(source) if isinstance(source, bytes | bytearray | memoryview) else _read(source)
+        factor = max(1, min(max(full.shape[:2]) // long_side, *full.shape[:2]))
+        small = cv2.resize(full, None, fx=1 / factor, fy=1 / factor, interpolation=cv2.INTER_AREA)
+        return Photo(small, full.shape[1], full.shape[0], full)
+    if isinstance(source, Image.Image):
+        with _decoding():
+            return _photo_of(_checked(source), source.size, long_side, source)
+    data = file_bytes(source)
     with _opened(data) as image:
-        if _is_jpeg(image) and image.mode != "CMYK":
-            bgr = _decode_jpeg(data, image, long_side)
-        else:
-            bgr = _decode_with_pillow(image, long_side)
-        width, height = _stored_size(data)
-        transpose, flip = UPRIGHTING.get(_orientation(image), (False, None))
-        bgr = to_srgb(bgr, image.info.get("icc_profile"))
-    if transpose:
-        bgr, width, height = cv2.transpose(bgr), height, width
-    return Photo(bgr if flip is None else cv2.flip(bgr, flip), width, height, data)
+        size, factor = image.size, max(image.size) // long_side
+        if _is_jpeg(image) and factor > 1:
+            image.draft(None, (max(1, image.width // factor), max(1, image.height // factor)))
+        return _photo_of(image, size, long_side, data)
+
+
+def file_bytes(source: object) -> bytes:
+    """The content of a path or an open file, up to just past the limit."""
+    if isinstance(source, bytes | bytearray | memoryview):
+        return bytes(source)
+    with file_errors():
+        if isinstance(source, str | os.PathLike):
+            with Path(source).open("rb") as stream:
+                return stream.read(MAX_FILE_BYTES + 1)
+        if hasattr(source, "read") and not isinstance(source, io.TextIOBase):
+            return bytes(source.read(MAX_FILE_BYTES + 1))
+    raise BlocksightError(
+        "not-an-image",
+        f"A {type(source).__name__} is no picture. Pass a path, bytes, a Pillow image, an array, "
+        'or a file opened with "rb".',
+    )
+
+
+def taken_at(source: bytes | Path) -> datetime | None:
+    """When a photo was taken, if its tags say. Without a zone, it is in this computer's."""
+    tags = ExifTags.Base
+    with suppress(BlocksightError), _opened(file_bytes(source)) as image:
+        exif = image.getexif().get_ifd(ExifTags.IFD.Exif)
+        when, fraction, zone = (
+            str(exif.get(tag, "")).strip("\0 :")
+            for tag in (tags.DateTimeOriginal, tags.SubsecTimeOriginal, tags.OffsetTimeOriginal)
+        )
+        text = f"{when.replace(':', '-', 2)}.{fraction or 0}{zone}"
+        return datetime.fromisoformat(text).astimezone()
+    return None
 
 
 def decode_cost_bytes(data: bytes) -> int:
@@ -112,7 +140,8 @@ def decode_cost_bytes(data: bytes) -> int:
     with _opened(data) as image:
         pixels = int(image.width * image.height)
         if not _is_jpeg(image):
-            return len(data) + pixels * (8 if image.format == "PNG" else 16)
+            each = DECODER_BYTES.get(image.format or "", DECODER_BYTES["other"])
+            return len(data) + pixels * each + 8 * min(pixels, MAX_REDUCED_PIXELS)
         # Only a baseline JPEG can be reduced as it streams; a progressive one is held whole.
         held_whole = int(pixels * 2 * _samples(image)) if image.info.get("progressive") else 0
         return len(data) + held_whole + 8 * min(pixels, MAX_REDUCED_PIXELS)
@@ -124,109 +153,94 @@ def _samples(jpeg: Any) -> float:
     return sum(by_channel) / max(1, *by_channel)
 
 
-def _read(path: str | os.PathLike[str]) -> bytes:
-    file = Path(path)
-    try:
-        if file.is_dir():
-            raise BlocksightError("unreadable", "This is a folder. Name the photos inside it.")
-        _check_file_size(file.stat().st_size)
-        with file.open("rb") as stream:
-            return stream.read(MAX_FILE_BYTES + 1)  # a pipe has no size to check
-    except FileNotFoundError:
-        raise BlocksightError("not-found", "There is no such file. Check the name.") from None
-    except OSError as error:
-        raise BlocksightError(
-            "unreadable", f"The file cannot be opened ({error.strerror}). Check its permissions."
-        ) from None
-
-
-def _check_file_size(size: int) -> None:
-    if size > MAX_FILE_BYTES:
-        raise BlocksightError(
-            "too-large", f"The file is over {MAX_FILE_BYTES >> 20} MB. Save a smaller copy."
-        )
-
-
 def _too_many_pixels() -> BlocksightError:
     return BlocksightError(
         "too-large", f"The picture is over {MAX_PIXELS // 10**6} megapixels. Save a smaller copy."
     )
 
 
-def _damaged() -> BlocksightError:
-    return BlocksightError(
-        "damaged-image", "The picture is cut off or damaged. Copy it again, or take another."
-    )
+def _checked(image: Image.Image) -> Image.Image:
+    if image.width * image.height > MAX_PIXELS:
+        raise _too_many_pixels()
+    return image
 
 
-def _open(data: bytes) -> Image.Image:
+@contextmanager
+def _opened(data: bytes) -> Iterator[Image.Image]:
+    """The checked header."""
+    if not data:
+        raise BlocksightError("empty-file", "The file is empty. Copy it again, or take another.")
+    if len(data) > MAX_FILE_BYTES:
+        raise BlocksightError(
+            "too-large", f"The file is over {MAX_FILE_BYTES >> 20} MB. Save a smaller copy."
+        )
     formats = [*FORMATS]
     if data[4:8] == b"ftyp" and data[8:12] in HEIF_BRANDS:
         import pillow_heif
 
         pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
         formats.append("HEIF")
-    return Image.open(io.BytesIO(data), formats=formats)
+    with _decoding():
+        try:
+            image = Image.open(io.BytesIO(data), formats=formats)
+        except UnidentifiedImageError:
+            if PICTURE_START.match(data):
+                raise
+            message = f"This is not a picture. {FORMAT_ADVICE}"
+            raise BlocksightError("not-an-image", message) from None
+        with image:
+            yield _checked(image)
 
 
 @contextmanager
-def _opened(data: bytes) -> Iterator[Image.Image]:
-    """The checked header. Whatever a decoder raises inside the block becomes our error."""
-    if not data:
-        raise BlocksightError("empty-file", "The file is empty. Copy it again, or take another.")
-    _check_file_size(len(data))
+def _decoding() -> Iterator[None]:
+    """Whatever a decoder raises inside the block becomes our error."""
     try:
-        with _open(data) as image:
-            if image.width * image.height > MAX_PIXELS:
-                raise _too_many_pixels()
-            yield image
-    except UnidentifiedImageError:
-        if PICTURE_START.match(data):
-            raise _damaged() from None
-        raise BlocksightError("not-an-image", f"This is not a picture. {FORMAT_ADVICE}") from None
+        yield
     except (Image.DecompressionBombError, MemoryError):
         raise _too_many_pixels() from None
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError, cv2.error):
-        raise _damaged() from None
-
-
-def _stored_size(data: bytes) -> tuple[int, int]:
-    with _open(data) as image:  # afresh, as a reduced decode changes the size it reports
-        return image.size
+        raise BlocksightError(
+            "damaged-image", "The picture is cut off or damaged. Copy it again, or take another."
+        ) from None
 
 
 def _is_jpeg(image: Image.Image) -> bool:
     return image.format in ("JPEG", "MPO")
 
 
-def _orientation(image: Image.Image) -> int:
-    try:
-        return int(image.getexif().get(ExifTags.Base.Orientation, 1))
-    except (ValueError, TypeError, SyntaxError, OSError):
-        return 1  # broken tags are no reason to refuse good pixels
+def _photo_of(
+    image: Image.Image, size: tuple[int, int], long_side: int, original: bytes | Image.Image
+) -> Photo:
+    """`size` is the image's before any reduced decoding."""
+    image.load()
+    if image.format == "TIFF":  # Pillow turns these as it loads them
+        size = image.size
+    small = _reduced_rgb(image, max(1, max(image.size) // long_side))
+    stored_size = small.size
+    # Broken tags are no reason to refuse good pixels.
+    with suppress(ValueError, TypeError, SyntaxError, OSError):
+        turn, small.info = image.getexif().get(ExifTags.Base.Orientation, 1), {}
+        small.getexif()[ExifTags.Base.Orientation] = turn
+        ImageOps.exif_transpose(small, in_place=True)
+    width, height = size if small.size == stored_size else size[::-1]
+    bgr = np.frombuffer(small.tobytes("raw", "BGR"), np.uint8).reshape(small.height, -1, 3)
+    return Photo(to_srgb(bgr, image.info), width, height, original)
 
 
-def _decode_jpeg(data: bytes, image: Image.Image, long_side: int) -> Bgr:
-    factor = next(f for f in JPEG_REDUCTIONS if f == 1 or max(image.size) >= f * long_side)
-    flags = JPEG_REDUCTIONS[factor] | cv2.IMREAD_IGNORE_ORIENTATION
-    bgr = cv2.imdecode(np.frombuffer(data, np.uint8), flags)
-    if bgr is None:
-        raise _damaged()
-    return _reduced(bgr, long_side)
-
-
-def _decode_with_pillow(image: Image.Image, long_side: int) -> Bgr:
-    factor = max(1, max(image.size) // long_side)
-    if _is_jpeg(image):
-        image.draft(None, (max(1, image.width // factor), max(1, image.height // factor)))
-        factor = max(1, max(image.size) // long_side)
-    if image.mode.startswith("I"):  # 16-bit grey, which convert() would clip
-        return _reduced(_array_to_bgr(np.asarray(image).astype(np.uint16)), long_side)
-    if image.mode not in ("RGB", "RGBA", "L"):
-        image = image.convert("RGBA" if image.has_transparency_data else "RGB")
-    small = image.reduce(factor).convert("RGBA" if image.mode == "RGBA" else "RGB")
-    code = cv2.COLOR_RGBA2BGRA if small.mode == "RGBA" else cv2.COLOR_RGB2BGR
-    return _array_to_bgr(cv2.cvtColor(np.asarray(small), code))
+def _reduced_rgb(image: Image.Image, factor: int) -> Image.Image:
+    """A new image. What is transparent lies on white, as a viewer shows it."""
+    if image.mode == "RGB":
+        return image.reduce(factor)
+    small = Image.new("RGB", [-(-side // factor) for side in image.size], "white")
+    rows = factor * max(1, STRIP_PIXELS // (image.width * factor))
+    for top in range(0, image.height, rows):
+        strip = image.crop((0, top, image.width, min(top + rows, image.height)))
+        if strip.mode.startswith("I"):  # 16-bit grey, which convert() would clip
+            strip = Image.fromarray((np.asarray(strip) >> 8).astype(np.uint8))
+        strip = strip.convert("RGBA").reduce(factor)
+        small.paste(strip, (0, top // factor), strip)
+    return small
 
 
 def _array_to_bgr(array: NDArray[Any]) -> Bgr:
@@ -251,10 +265,3 @@ def _array_to_bgr(array: NDArray[Any]) -> Bgr:
         alpha = cv2.cvtColor(cv2.extractChannel(picture, 3), cv2.COLOR_GRAY2BGR)
         picture = 255 - cv2.multiply(255 - picture[..., :3], alpha, scale=1 / 255)
     return picture
-
-
-def _reduced(bgr: Bgr, long_side: int) -> Bgr:
-    factor = min(max(bgr.shape[:2]) // long_side, *bgr.shape[:2])
-    if factor > 1:
-        bgr = cv2.resize(bgr, None, fx=1 / factor, fy=1 / factor, interpolation=cv2.INTER_AREA)
-    return bgr

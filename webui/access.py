@@ -1,8 +1,9 @@
 """Who gets in, and with what: every request passes these checks before its body is read."""
 
 import hmac
+import shutil
 from collections.abc import Callable
-from datetime import timedelta
+from datetime import UTC, datetime
 from functools import wraps
 from ipaddress import ip_address
 from typing import ParamSpec, TypeVar
@@ -21,7 +22,8 @@ FORM_BYTES = 64 * 1024
 # What a phone may fetch before it has joined: the way in, and the looks of the page that says so.
 OPEN_ENDPOINTS = ("access.join", "assets.file", "static")
 GUEST_COOKIE = "blocksight-table"
-GUEST_COOKIE_LIFETIME = timedelta(days=365)
+# For a backup, from the host. The disk is the limit.
+ANY_SIZE = 1 << 50
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -70,7 +72,7 @@ def accepts_upload(max_file_bytes: int) -> Callable[[View], View]:
 
 def join_url(table: Services, port: int | str) -> str:
     """What the QR code holds. Plain HTTP, so that a single photo meets no certificate warning."""
-    return f"http://{table.lan_hosts[0]}:{port}/join/{table.store.settings.join_key()}"
+    return f"http://{table.lan_hosts[0]}:{port}/join/{table.invitation()[0]}"
 
 
 @blueprint.get("/join/<key>")
@@ -78,9 +80,8 @@ def join(key: str) -> BaseResponse:
     if not _is_join_key(key):
         raise BlocksightError("not-joined", "This code is out of date. Scan the host's new one.")
     response = redirect(url_for("pages.home"))
-    response.set_cookie(
-        GUEST_COOKIE, key, max_age=GUEST_COOKIE_LIFETIME, httponly=True, samesite="Lax"
-    )
+    left = services().invitation()[1] - datetime.now(UTC)
+    response.set_cookie(GUEST_COOKIE, key, max_age=left, httponly=True, samesite="Lax")
     return response
 
 
@@ -105,6 +106,8 @@ def _add_headers(response: Response) -> Response:
 def _check_size() -> None:
     view = current_app.view_functions.get(request.endpoint or "")
     limit = getattr(view, "max_file_bytes", MAX_BODY_BYTES)
+    if limit == ANY_SIZE:
+        limit = shutil.disk_usage(services().store.folder).free if is_host() else MAX_BODY_BYTES
     request.max_content_length = limit + FORM_BYTES
     if "Transfer-Encoding" in request.headers:
         raise BlocksightError("length-required", "Send the request with a Content-Length header.")
@@ -131,4 +134,4 @@ def _host_name() -> str:
 def _is_join_key(key: str) -> bool:
     if not services().lan_hosts:
         return False
-    return hmac.compare_digest(key.encode(), services().store.settings.join_key().encode())
+    return hmac.compare_digest(key.encode(), services().invitation()[0].encode())

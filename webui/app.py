@@ -3,16 +3,23 @@
 import mimetypes
 from collections.abc import Sequence
 from contextlib import suppress
+from datetime import timedelta
 from pathlib import Path
 
+import numpy as np
+from filelock import FileLock, Timeout
 from flask import Flask
 
+from blocksight.engine.errors import BlocksightError, NoBoardError
+from blocksight.reading import read_photo
 from blocksight.store import Store, StoreError
+from blocksight.vision.photo import WORKING_LONG_SIDE
 from blocksight.webui import access, assets, errors, pages
+from blocksight.webui import games as game_routes
 from blocksight.webui.api import (
     games,
     history,
-    kit,
+    players,
     profiles,
     reading,
     rules,
@@ -20,16 +27,23 @@ from blocksight.webui.api import (
     study,
     tables,
     transfer,
+    views,
 )
-from blocksight.webui.intake import Intake
-from blocksight.webui.services import EXTENSION, Services
+from blocksight.webui.decode_queue import DecodeQueue
+from blocksight.webui.services import CODE_LIFETIME, EXTENSION, Services
 
+LOCK_FILE = "server.lock"
 API_PREFIX = "/api/v1"
-PAGE_BLUEPRINTS = (access.blueprint, assets.blueprint, pages.blueprint)
+PAGE_BLUEPRINTS = (
+    access.blueprint,
+    assets.blueprint,
+    pages.blueprint,
+    *game_routes.PAGE_BLUEPRINTS,
+)
 API_BLUEPRINTS = (
     games.blueprint,
     history.blueprint,
-    kit.blueprint,
+    players.blueprint,
     profiles.blueprint,
     reading.blueprint,
     rules.blueprint,
@@ -37,19 +51,45 @@ API_BLUEPRINTS = (
     study.blueprint,
     tables.blueprint,
     transfer.blueprint,
+    views.blueprint,
+    *game_routes.API_BLUEPRINTS,
 )
 
 
-def open_services(data_dir: Path, lan_hosts: Sequence[str] = ()) -> Services:
-    store = Store(data_dir)
-    with suppress(StoreError):  # on a full disk the history must still open
+def open_services(
+    data_dir: Path, lan_hosts: Sequence[str] = (), code_lifetime: timedelta = CODE_LIFETIME
+) -> Services:
+    """Raises `folder-in-use` if another app has this data folder."""
+    store, lock = Store(data_dir), FileLock(data_dir / LOCK_FILE, thread_local=False)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        store.close()
+        raise BlocksightError(
+            "folder-in-use",
+            f"blocksight is running already with the games in {data_dir}. Use that one, "
+            "or choose another folder with --data.",
+        ) from None
+    except OSError:
+        pass  # on a full disk the history must still open
+    with suppress(StoreError):
         store.tidy()
-    return Services(data_dir, store, Intake(), tuple(host.lower() for host in lan_hosts))
+    hosts = tuple(host.lower() for host in lan_hosts)
+    return Services(store, DecodeQueue(), hosts, lock, code_lifetime)
+
+
+def warm_up(services: Services) -> None:
+    """Load the models and add up the standings now, so that the evening starts quickly."""
+    blank = np.zeros((WORKING_LONG_SIDE, WORKING_LONG_SIDE, 3), np.uint8)
+    with suppress(NoBoardError):
+        services.queue.run(lambda: read_photo(blank))
+    services.store.standings.between()
 
 
 def create_app(services: Services) -> Flask:
     # Windows can have .js registered as plain text, which browsers refuse to run as a module.
     mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("application/manifest+json", ".webmanifest")
     app = Flask(__name__)
     app.extensions[EXTENSION] = services
     app.json.sort_keys = False  # type: ignore[attr-defined]

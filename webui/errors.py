@@ -1,14 +1,17 @@
 """Every failure becomes an error object under /api, and a readable page elsewhere."""
 
 import errno
+import ssl
 from http import HTTPStatus
 from typing import Any
 
 from flask import Flask, Response, jsonify, make_response, render_template, request
-from werkzeug.exceptions import HTTPException
+from werkzeug.exceptions import ClientDisconnected, HTTPException
 
-from blocksight.answer import SCHEMA
-from blocksight.engine.errors import BlocksightError
+from blocksight.engine.errors import BlocksightError, NoBoardError
+from blocksight.game_format import SCHEMA
+from blocksight.games import AUTO
+from blocksight.reading import no_board
 from blocksight.store.database import disk_full
 
 RETRY_SECONDS = 2
@@ -43,6 +46,8 @@ def install(app: Flask) -> None:
 
 def failure(error: BlocksightError, status: int | None = None, **extra: Any) -> Response:
     """The response for `error`. `extra` keys stand beside "error" in the JSON."""
+    if isinstance(error, NoBoardError):
+        error = no_board([error], AUTO)
     status = status or _STATUS_OF_CODE.get(error.code, HTTPStatus.BAD_REQUEST)
     if request.path.startswith("/api/"):
         response = jsonify(
@@ -59,6 +64,8 @@ def failure(error: BlocksightError, status: int | None = None, **extra: Any) -> 
 def _http_failure(error: HTTPException) -> Response:
     if error.code == HTTPStatus.REQUEST_ENTITY_TOO_LARGE:
         return failure(BlocksightError("too-large", "The form has too many or too long fields."))
+    if isinstance(error, ClientDisconnected):
+        return _stalled()
     code = error.name.lower().replace(" ", "-")
     response = failure(BlocksightError(code, error.description or error.name), error.code)
     response.headers.extend(header for header in error.get_headers() if header[0] == "Allow")
@@ -68,4 +75,11 @@ def _http_failure(error: HTTPException) -> Response:
 def _file_failure(error: OSError) -> Response:
     if error.errno in _OUT_OF_SPACE:
         return failure(disk_full())
+    if isinstance(error, TimeoutError | ConnectionError | ssl.SSLError):
+        return _stalled()
     raise error
+
+
+def _stalled() -> Response:
+    error = BlocksightError("timeout", "The upload stopped arriving. Check the Wi-Fi and retry.")
+    return failure(error, HTTPStatus.REQUEST_TIMEOUT)

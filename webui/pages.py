@@ -37,14 +37,30 @@ def live(table_id: str) -> str:
     return render_template("live.html", table_id=services().store.tables.get(table_id).id)
 
 
-@blueprint.get("/calibrate")
-def calibrate() -> str:
-    return render_template("calibrate.html")
+@blueprint.get("/games/<game_id>/exercise")
+def exercise(game_id: str) -> str:
+    services().store.games.revision(game_id)
+    return render_template("exercise.html", game_id=game_id)
 
 
-@blueprint.get("/kit")
-def kit() -> str:
-    return render_template("kit.html")
+@blueprint.get("/standings")
+def standings() -> str:
+    return render_template("standings.html")
+
+
+@blueprint.get("/names")
+def names() -> str:
+    return render_template("names.html")
+
+
+@blueprint.get("/deleted")
+def deleted() -> str:
+    return render_template("deleted.html")
+
+
+@blueprint.get("/profiles")
+def profiles() -> str:
+    return render_template("profiles.html")
 
 
 @blueprint.get("/history")
@@ -54,4 +70,4 @@ def history() -> str:
 
 @blueprint.get("/settings")
 def settings() -> str:
-    return render_template("settings.html", data_dir=services().data_dir)
+    return render_template("settings.html", data_dir=services().store.folder)

@@ -11,10 +11,10 @@ from cheroot.server import HTTPConnection, HTTPRequest
 from cheroot.wsgi import Server
 
 from blocksight.engine.errors import BlocksightError
-from blocksight.webui.intake import QUEUE_LENGTH
+from blocksight.webui.decode_queue import QUEUE_LENGTH
 
-# Every queued upload holds a thread; the rest keep pages and corrections moving meanwhile.
-THREADS = QUEUE_LENGTH + 32
+# Every upload holds a thread, also one from a phone that has left, so more start as needed.
+THREADS, MORE_THREADS, MAX_THREADS = 24, 48, 1000
 # A browser opens up to six connections.
 WAITING_CONNECTIONS = 6 * QUEUE_LENGTH
 # Long enough for a phone at the edge of the Wi-Fi to come back.
@@ -27,11 +27,13 @@ _DISCARD_BYTES = 64 * 1024
 class _Request(HTTPRequest):  # type: ignore[misc]
     def send_headers(self) -> None:
         """Drop the body of a refused upload bit by bit; cheroot would hold it all in memory."""
-        if self.chunked_read:
+        if self.chunked_read or self.status.startswith(b"408"):
             self.close_connection = True
         elif not self.status.startswith(b"413"):
             while self.rfile.remaining > 0 and self.rfile.read(_DISCARD_BYTES):
                 pass
+        if self.close_connection and not self.chunked_read:
+            self.rfile.remaining = 0
         super().send_headers()
 
 
@@ -91,6 +93,7 @@ class WebServer(Server):  # type: ignore[misc]
             (address, port),
             app,
             numthreads=THREADS,
+            max=MAX_THREADS,
             request_queue_size=WAITING_CONNECTIONS,
             timeout=SILENCE_SECONDS,
             shutdown_timeout=1,
@@ -105,6 +108,11 @@ class WebServer(Server):  # type: ignore[misc]
                 f"Cannot listen on port {port}: it is taken or reserved. Is blocksight running "
                 "already? Choose another port with --port.",
             ) from error
+
+    def process_conn(self, conn: _Connection) -> None:
+        if self.requests.idle <= self.requests.qsize:
+            self.requests.grow(MORE_THREADS)
+        super().process_conn(conn)
 
     @property
     def port(self) -> int:

@@ -16,6 +16,9 @@ from blocksight.engine.blockness import Arch, Hole, Kit
 Solid = tuple[Points, NDArray[np.int64]]
 UP = np.array([0.0, 0.0, 1.0])
 RING_POINTS = 16
+# Bodies that the training renderer cannot make: a string of beads, two rails with rungs between,
+# a spring wound round a core, and a web that fills the arch's shoulders.
+UNFAMILIAR = ("beaded", "ladder", "spring", "webbed")
 
 
 @dataclass(frozen=True)
@@ -28,9 +31,11 @@ class Mould:
     neck: float
     skull: float
     tail: float
+    style: str = "plain"
+    """Or one of `UNFAMILIAR`."""
 
     @classmethod
-    def random(cls, rng: Random) -> "Mould":
+    def random(cls, rng: Random, style: str) -> "Mould":
         return cls(
             squareness=rng.choice((2.0, 2.0, 3.0, 6.0)),
             shoulder=rng.choice((0.3, rng.uniform(0.3, 0.6), rng.uniform(0.6, 1.0))),
@@ -38,6 +43,7 @@ class Mould:
             neck=rng.uniform(0.6, 1.2),
             skull=rng.uniform(0.3, 0.42),
             tail=rng.uniform(0.8, 1.4),
+            style=style,
         )
 
 
@@ -94,7 +100,7 @@ def arch_solid(arch: Arch, kit: Kit, mould: Mould) -> Solid:
     start, stop = (place_of(hole) for hole in arch.holes)
     forward = (stop - start) / arch.length
     side = np.cross(UP, forward)
-    parts = [tube(spine(arch, kit, mould), radius, side, mould.squareness)]
+    parts = _body(spine(arch, kit, mould), radius, side, mould)
     for foot in (start, stop):  # a peg below the lake, rising to the socket on top
         post = foot + np.array([-0.5, top - 0.06, top - 0.03, top - 0.02])[:, None] * UP
         parts.append(tube(post, 0.9 * radius * np.array([1, 1, 0.95, 0.7]), side))
@@ -104,6 +110,36 @@ def arch_solid(arch: Arch, kit: Kit, mould: Mould) -> Solid:
             cone = np.array([base, base + (mould.spike + 0.08) * UP])
             parts.append(tube(cone, np.array([0.7 * radius, 0.02]), side))
     return join(parts)
+
+
+def _body(path: Points, radius: float, side: Points, mould: Mould) -> list[Solid]:
+    """`path` has twelve points a pitch."""
+    if mould.style == "beaded":
+        beads = [_ball(centre, 1.2 * radius, side) for centre in path[2::5]]
+        return [tube(path, 0.55 * radius, side), *beads]
+    if mould.style == "ladder":
+        rails = [tube(path + way * 1.2 * radius * side, 0.5 * radius, side) for way in (-1, 1)]
+        rungs = (
+            np.array([point - 1.2 * radius * side, point + 1.2 * radius * side])
+            for point in path[3::5]
+        )
+        return rails + [tube(rung, 0.5 * radius, np.cross(UP, side)) for rung in rungs]
+    if mould.style == "spring":
+        along = np.gradient(path, axis=0)
+        out = np.cross(along / np.linalg.norm(along, axis=1, keepdims=True), side)
+        turns = np.arange(len(path))[:, None] * math.tau / 6
+        wound = path + 0.75 * radius * (np.cos(turns) * side + np.sin(turns) * out)
+        return [tube(path, 0.6 * radius, side), *(_ball(at, 0.55 * radius, side) for at in wound)]
+    body = tube(path, radius, side, mould.squareness)
+    if mould.style != "webbed":
+        return [body]
+    corner = round(12 * (path[:, 2].max() - 0.1))
+    braces = (
+        np.array([line[max(corner - reach, 0)], line[min(corner + reach, len(path) // 2)]])
+        for line in (path, path[::-1])
+        for reach in (5, 7, 9)
+    )
+    return [body, *(tube(brace, 0.45 * radius, side) for brace in braces)]
 
 
 def head_solids(arch: Arch, hole: Hole, facing: float, kit: Kit, mould: Mould) -> list[Solid]:

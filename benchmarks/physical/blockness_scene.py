@@ -20,11 +20,10 @@ from benchmarks.physical.blockness_monsters import (
     join,
     place_of,
     skin,
-    spine,
     tail_solid,
 )
 from benchmarks.physical.studio import Camera, Points
-from blocksight.engine.blockness import Arch, End, Kit, Position
+from blocksight.engine.blockness import End, Kit, Position
 
 PICTURE_SIZE = (1152, 864)
 SHORE = 2  # lattice steps of unpunched card round the holes
@@ -54,20 +53,16 @@ class Table:
         lake = np.array([place_of(hole, z) for hole in self.kit.holes for z in (-1.0, reach)])
         return close.framing(np.concatenate([card, lake]), rng.uniform(0.88, 1.0))
 
-    def visible_share(self, arch: Arch, camera: Camera) -> float:
-        """The share of the arch's centre line that nothing but its own skin hides."""
-        gaps = studio.clear_distance(self.scene, camera, spine(arch, self.kit, self.mould))
-        return float(np.mean(gaps < 1.1 * self.kit.thickness_mm / self.kit.pitch_mm))
 
-
-def lay_table(seed: int, kit: Kit, position: Position) -> Table:
+def lay_table(seed: int, kit: Kit, position: Position, style: str = "plain") -> Table:
     rng = Random(seed)
-    mould = Mould.random(rng)
+    mould = Mould.random(rng, style)
     card = _card_ring(kit, 0.0)
     nodes = {
         "lake": _lake(rng, kit),
         "box": _box(rng, kit),
         "table": _table_top(rng, kit),
+        **({"tray": _tray(rng, kit)} if rng.random() < 0.4 else {}),
         **studio.room_light(rng, card.mean(axis=0).tolist(), max(kit.shape) + 2 * SHORE),
         **_monsters(rng, kit, mould, position),
     }
@@ -149,6 +144,13 @@ def _box(rng: Random, kit: Kit) -> Any:
     rings = np.array([_card_ring(kit, height, inset) for height, inset in walls])
     paint = _rgb(rng.uniform(140, 240), rng.uniform(0.3, 0.8), rng.uniform(0.3, 0.7))
     return studio.mesh(*skin(rings), studio.plastic(paint, 0.3))
+
+
+def _tray(rng: Random, kit: Kit) -> Any:
+    """A pale insert just under the card, which shows through the holes."""
+    paint = _rgb(rng.uniform(0, 360), rng.uniform(0, 0.25), rng.uniform(0.8, 1))
+    vertices = _card_ring(kit, -1.05 * CARD_MM / kit.pitch_mm, inset=0.2)
+    return studio.mesh(vertices, [(0, 1, 2), (0, 2, 3)], studio.plastic(paint, 0.5))
 
 
 def _table_top(rng: Random, kit: Kit) -> Any:

@@ -17,10 +17,11 @@ from blocksight.engine.blokus import CLASSIC, DUO
 from training.blokus.positions import legal_position
 
 FOLDER = Path(".cache/blokus-physical")
-COUNT = 150
-SIZE = 680, 560
-# One picture in six is steeper than the reader promises to manage.
-PROMISED_TILT, MAX_TILT, STEEP_EVERY = 55, 75, 6
+SIZE, COUNT = (680, 560), 150
+# One of those in six is from lower down than the spoilt copies in `limits` go.
+ORDINARY_TILT, MAX_TILT, STEEP_EVERY = 55, 75, 6
+# The rest are from a chair. At that angle the far rows need more pixels, as any phone has.
+LOW_SIZE, LOW_COUNT, LOW_TILT = (1200, 720), 120, 70
 
 
 def render(number: int) -> None:
@@ -28,11 +29,14 @@ def render(number: int) -> None:
     position = legal_position(rng, DUO if number % 7 == 3 else CLASSIC)
     size = position.variant.size
     is_steep = number % STEEP_EVERY == STEEP_EVERY - 1
-    tilt = rng.uniform(PROMISED_TILT, MAX_TILT) if is_steep else rng.uniform(0, PROMISED_TILT)
+    tilt = rng.uniform(ORDINARY_TILT, MAX_TILT) if is_steep else rng.uniform(0, ORDINARY_TILT)
+    if number >= COUNT:
+        tilt = rng.uniform(ORDINARY_TILT, LOW_TILT)
     azimuth = rng.choice([rng.uniform(0, 360), 90 * rng.randrange(4) + rng.gauss(0, 5)])
     middle = size / 2, size / 2, 0.0
     corners = np.array([[0, size, 0], [size, size, 0], [size, 0, 0], [0, 0, 0]], float)
-    camera = Camera(middle, size * 0.9, tilt, azimuth, rng.uniform(35, 65), SIZE)
+    pixels = SIZE if number < COUNT else LOW_SIZE
+    camera = Camera(middle, size * 0.9, tilt, azimuth, rng.uniform(35, 65), pixels)
     camera = camera.framing(corners, rng.uniform(0.78, 0.92))
     camouflage, clutter, glare = (rng.random() < share for share in (0.2, 0.5, 0.4))
     nodes = table_nodes(rng, position, camouflage=camouflage, clutter=clutter)
@@ -45,13 +49,14 @@ def render(number: int) -> None:
     truth = {
         "grid": position.rows(), "corners": camera.project(corners).tolist(), "tilt": tilt,
         "camouflage": camouflage, "clutter": clutter, "glare": glare,
+        "from_a_chair": number >= COUNT,
     }  # fmt: skip
     file.with_suffix(".json").write_text(json.dumps(truth))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--count", type=int, default=COUNT)
+    parser.add_argument("--count", type=int, default=COUNT + LOW_COUNT)
     FOLDER.mkdir(parents=True, exist_ok=True)
     for number in range(parser.parse_args().count):
         if not (FOLDER / f"{number:03}.json").exists():

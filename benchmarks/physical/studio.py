@@ -151,19 +151,6 @@ def photograph(scene: Any, camera: Camera, samples: int = 9) -> NDArray[np.uint8
     return np.asarray(cv2.bilateralFilter(np.ascontiguousarray(picture), 5, 30, 1.5))
 
 
-def clear_distance(scene: Any, camera: Camera, points: Points) -> Points:
-    """How far short of each point the camera's line of sight to it is stopped."""
-    mi = mitsuba()
-    lines = points - camera.origin
-    lengths = np.linalg.norm(lines, axis=1)
-    origin, directions = mi.Point3f(camera.origin.tolist()), lines / lengths[:, None]
-    if mi.variant().startswith("scalar"):
-        hits = [scene.ray_intersect(mi.Ray3f(origin, each.tolist())).t for each in directions]
-    else:
-        hits = scene.ray_intersect(mi.Ray3f(origin, mi.Vector3f(directions.T))).t
-    return np.asarray(lengths - np.array(hits))
-
-
 def _direction(tilt: float, azimuth: float) -> Points:
     down, around = math.radians(tilt), math.radians(azimuth)
     flat = math.sin(down)

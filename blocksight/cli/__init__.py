@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Sequence
 from importlib import import_module
 
+import blocksight
 from blocksight.cli.outcome import Status, report_failure
 from blocksight.engine.errors import BlocksightError
 
@@ -17,6 +18,8 @@ COMMANDS = {
     "check": "judge and score a text grid, a .blksgf record or a saved answer",
     "moves": "list a colour's legal moves",
     "hint": "suggest a strong move, and say why",
+    "review": "pick out the moves that decided a recorded game",
+    "add": "read photos, and keep each in the history as a final game",
     "watch": "follow a game move by move, and call fouls as they happen",
     "calibrate": "save a profile for an unusual set or camera",
     "serve": "start the web app, for this computer or the phones at the table",
@@ -47,6 +50,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(argv: Sequence[str]) -> int:
+    argv = argv or ["serve", "--open"]
     parser = _parser(chosen=next((word for word in argv if word in COMMANDS), None))
     try:
         args = _parse(parser, argv)
@@ -60,20 +64,16 @@ def _run(argv: Sequence[str]) -> int:
 
 def _parse(parser: argparse.ArgumentParser, argv: Sequence[str]) -> argparse.Namespace:
     if argv and argv[0] == "--version":
-        from importlib.metadata import version  # slow to import
-
-        print(f"blocksight {version('blocksight')}")
+        print(f"blocksight {blocksight.__version__}")
         parser.exit()
-    if not argv:
-        parser.print_help(sys.stderr)
-        parser.exit(Status.BAD_INPUT)
     return parser.parse_args(argv)
 
 
 def _parser(chosen: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="blocksight",
-        description="The referee beside a physical board of Blokus or Block Ness.",
+        description="The referee beside a physical board of Blokus or Block Ness. "
+        "With no command, it starts the web app and opens it.",
         epilog="Exit status: 0 no foul is certain, 1 a rule is broken, "
         "2 bad usage or unreadable input, 3 no board found.",
         allow_abbrev=False,

@@ -2,34 +2,42 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
+from itertools import chain, islice
 
 from blocksight.answer import Answer
 from blocksight.cli import flags
-from blocksight.cli.outcome import report_each
+from blocksight.cli.outcome import Result, report_each
 from blocksight.engine.errors import BlocksightError
-from blocksight.games import Json, Options, game_of
-from blocksight.games.files import load_positions
+from blocksight.loading import load_all
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("files", metavar="FILE", nargs="+", help=flags.POSITION_FILE_HELP)
-    flags.add_position_flags(parser)
+    flags.add_common(parser)
+    flags.add_answers(parser)
+    flags.add_at(parser)
+    flags.add_save(parser)
 
 
 def run(args: Namespace) -> int:
-    kit = flags.profile_keys(args)
-    results = ((source, result) for source in args.files for result in _check(source, kit, args))
-    return report_each(results, as_json=args.json)
+    results = (result for file in flags.expanded(args.files) for result in _check(file, args))
+    return report_each(_saved(results, args) if args.save else results, as_json=args.json)
 
 
-def _check(source: str, kit: Json, args: Namespace) -> Iterator[Answer | BlocksightError]:
+def _check(file: str, args: Namespace) -> Iterator[Result]:
     try:
-        positions = [{**data, **kit} for data in load_positions(source)]
+        for answer in load_all(file, profile=args.profile, **flags.agreed(args)):
+            yield file, answer if args.at is None else answer.at(args.at)
     except BlocksightError as error:
-        yield error
-        return
-    for data in positions:
+        yield file, error
+
+
+def _saved(results: Iterator[Result], args: Namespace) -> Iterator[Result]:
+    first = list(islice(results, 2))
+    for number, (source, answer) in enumerate(chain(first, results), 1):
         try:
-            yield game_of(data).judge(data, flags.options_from(args, Options.from_dict(data)))
+            if isinstance(answer, Answer):
+                answer.save(flags.numbered(args.save, number, len(first)) or args.save)
         except BlocksightError as error:
-            yield error
+            answer = error
+        yield source, answer

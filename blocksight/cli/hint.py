@@ -2,7 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from blocksight.cli.turn import Output, Turn, add_turn_arguments, run_turn
+from blocksight.answer import Answer
+from blocksight.cli.turn import Output, add_turn_arguments, run_on_file
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -10,11 +11,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    return run_turn(args, _suggest)
+    def suggest(answer: Answer) -> Output:
+        if (hint := answer.hint(args.colour)) is None:
+            return Output([], {"hint": None}, remark=f"{args.colour.capitalize()} cannot move.")
+        return Output([hint.text, hint.message], {"hint": hint.to_dict()})
 
-
-def _suggest(turn: Turn) -> Output:
-    hint = turn.game.hint(turn.position, turn.colour, turn.options)
-    if hint is None:
-        return Output([], {"hint": None}, remark=f"{turn.colour.capitalize()} cannot move.")
-    return Output([hint.placement.text, hint.message], {"hint": hint.to_dict()})
+    return run_on_file(args, suggest)

@@ -2,7 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from blocksight.cli.turn import Output, Turn, add_turn_arguments, run_turn
+from blocksight.answer import Answer
+from blocksight.cli.turn import Output, add_turn_arguments, run_on_file
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -10,9 +11,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    return run_turn(args, _list_moves)
+    def list_moves(answer: Answer) -> Output:
+        moves = answer.moves(args.colour)
+        return Output([move.text for move in moves], {"moves": [move.to_dict() for move in moves]})
 
-
-def _list_moves(turn: Turn) -> Output:
-    moves = turn.game.moves(turn.position, turn.colour)
-    return Output([move.text for move in moves], {"moves": [move.to_dict() for move in moves]})
+    return run_on_file(args, list_moves)

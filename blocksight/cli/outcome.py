@@ -2,14 +2,14 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from enum import IntEnum
 from typing import Any
 
 from blocksight.answer import Answer, failure_dict
 from blocksight.engine.errors import BlocksightError, NoBoardError
-from blocksight.report import format_answer, printable
+from blocksight.report import printable
 
 
 class Status(IntEnum):
@@ -22,24 +22,12 @@ class Status(IntEnum):
     PIPE_CLOSED = 141
 
 
-def answer_each(
-    sources: Iterable[str], answer_for: Callable[[str], Answer], *, as_json: bool
-) -> Status:
+Result = tuple[str, Answer | BlocksightError]
+"""An input's name, and its answer or what is wrong with it."""
+
+
+def report_each(results: Iterable[Result], *, as_json: bool) -> Status:
     """Report on every input, bad ones too, and return the highest status."""
-
-    def attempt(source: str) -> tuple[str, Answer | BlocksightError]:
-        try:
-            return source, answer_for(source)
-        except BlocksightError as error:
-            return source, error
-
-    return report_each(map(attempt, sources), as_json=as_json)
-
-
-def report_each(
-    results: Iterable[tuple[str, Answer | BlocksightError]], *, as_json: bool
-) -> Status:
-    """As `answer_each`, for (source, result) pairs made elsewhere, such as in a process pool."""
     worst, gap = Status.OK, ""
     for source, result in results:
         if isinstance(result, BlocksightError):
@@ -49,7 +37,7 @@ def report_each(
         if as_json:
             print_json(answer.to_dict())
         else:
-            print(gap + format_answer(answer), flush=True)
+            print(gap + str(answer), flush=True)
             gap = "\n"
         worst = max(worst, status_of(answer))
     return worst
@@ -60,6 +48,8 @@ def status_of(answer: Answer) -> Status:
 
 
 def report_failure(source: str | None, error: BlocksightError, *, as_json: bool = False) -> Status:
+    if not error.message:
+        error = NoBoardError("No board was found. Take a sharp photo of the whole board.")
     warn(source, error.message)
     if as_json:
         print_json(failure_dict(source, error))

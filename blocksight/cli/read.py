@@ -1,45 +1,39 @@
 """`blocksight read`: score photos."""
 
-import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
-from blocksight import reading
-from blocksight.annotate import PICTURE_SUFFIXES, save_picture, with_caption
+from PIL import Image
+
 from blocksight.answer import Answer
-from blocksight.calibration.profile import Profile
-from blocksight.calibration.shelf import find_profile
 from blocksight.cli import flags
-from blocksight.cli.outcome import report_each
-from blocksight.engine.errors import BlocksightError, NoBoardError
-from blocksight.games import GAME_NAMES, Options
-from blocksight.games.photo_protocol import AUTO, load_reader, readers_for
-from blocksight.vision.photo import Photo, load_photo
-
-Result = tuple[str, Answer | BlocksightError]
-
-# Each worker may hold a decoded photo, and more than this wait on Python's lock anyway.
-MAX_WORKERS = 8
-PROGRESS_FROM_PHOTOS = 4
-
-
-@dataclass(frozen=True)
-class Job:
-    """The photos of one position, and where their pictures go."""
-
-    files: Sequence[str]
-    annotated: Path | None
-    debug: Path | None
+from blocksight.cli.batches import in_order, photo_files
+from blocksight.cli.outcome import Result, Status, report_each, report_failure, status_of
+from blocksight.engine.errors import BlocksightError
+from blocksight.export.as_csv import games_as_csv
+from blocksight.export.as_json import listed
+from blocksight.export.saving import PICTURE_SUFFIXES, check_replaceable, save_picture
+from blocksight.folders import date_of
+from blocksight.games import candidates
+from blocksight.games.protocol import Json, PhotoRequest
+from blocksight.loading import options_of
+from blocksight.reading import answer_of, load_views, read
+from blocksight.stamps import timestamp
+from blocksight.store.profiles import find_profile
+from blocksight.vision.arrays import Bgr
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("photos", metavar="PHOTO", nargs="+", help="JPEG, PNG, WebP, HEIC or AVIF")
-    parser.add_argument("--game", choices=(AUTO, *GAME_NAMES), default=AUTO)
+    parser.add_argument(
+        "photos",
+        metavar="PHOTO",
+        nargs="+",
+        help="JPEG, PNG, WebP, HEIC or AVIF; a folder of them; or a short film of one position",
+    )
+    flags.add_game(parser)
     parser.add_argument("--combine", action="store_true", help="the photos show one position")
     parser.add_argument(
         "--annotate",
@@ -48,17 +42,34 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="save the photo with the reading drawn on it; for several: OUT-1.png, OUT-2.png, ...",
     )
     parser.add_argument("--debug", metavar="DIR", type=Path, help="save a picture of each step")
-    flags.add_json(parser)
-    flags.add_profile(parser)
-    flags.add_scoring(parser)
+    parser.add_argument(
+        "--csv", action="store_true", help="print one table, with a row for each side"
+    )
+    flags.add_save(parser)
+    flags.add_common(parser)
+    flags.add_answers(parser)
 
 
 def run(args: Namespace) -> int:
-    options, profile, jobs = flags.options_from(args), find_profile(args.profile), _jobs(args)
-    results = _in_order(lambda job: _read(job, args.game, profile, options), jobs)
-    if len(jobs) >= PROGRESS_FROM_PHOTOS and sys.stderr.isatty():
-        results = _with_progress_bar(results, len(jobs))
-    return report_each(results, as_json=args.json)
+    if args.csv and args.json:
+        raise BlocksightError("bad-option", "Choose --csv or --json, not both.")
+    for file in filter(None, [args.annotate, args.save]):
+        check_replaceable(file)  # such as the first photo, after `--annotate *.jpg`
+    request = PhotoRequest(find_profile(args.profile), options_of(flags.agreed(args)))
+    found = photo_files(args.photos)
+    files = [each for each in found if isinstance(each, str)]
+    jobs = [files] if args.combine and files else [[file] for file in files]
+
+    def attempt(number: int) -> Result:
+        try:
+            return jobs[number][0], _answer(jobs[number], number + 1, len(jobs), request, args)
+        except BlocksightError as error:
+            # Its traceback would keep the photo in memory until the result is printed.
+            return ", ".join(jobs[number]), error.with_traceback(None)
+
+    status = report_each((each for each in found if not isinstance(each, str)), as_json=args.json)
+    results = in_order(attempt, range(len(jobs)))
+    return max(status, _print_csv(results) if args.csv else report_each(results, as_json=args.json))
 
 
 def _picture_file(text: str) -> Path:
@@ -67,87 +78,46 @@ def _picture_file(text: str) -> Path:
     return Path(text)
 
 
-def _jobs(args: Namespace) -> list[Job]:
-    out, debug = args.annotate, args.debug
-    if args.combine or len(args.photos) == 1:
-        reading.check_view_count(len(args.photos))
-        jobs = [Job(args.photos, out, debug)]
-    else:
-        jobs = [
-            Job(
-                [file],
-                out and out.with_stem(f"{out.stem}-{number}"),
-                debug and debug / f"{number}-{Path(file).stem}",
-            )
-            for number, file in enumerate(args.photos, 1)
-        ]
-    inputs = {os.path.realpath(file) for file in args.photos} if out else set()
-    if any(job.annotated and os.path.realpath(job.annotated) in inputs for job in jobs):
-        raise BlocksightError("bad-option", "--annotate would overwrite a photo. Use another name.")
-    return jobs
-
-
-def _read(job: Job, game: str, profile: Profile, options: Options) -> Result:
-    photos: list[Photo] = []
-    for file in job.files:
-        try:
-            photos.append(load_photo(file))
-        except BlocksightError as error:
-            return file, error
-    try:
-        return job.files[0], _answer(job, photos, game, profile, options)
-    except NoBoardError as error:
-        return _without_board(job.files, photos, game, profile), error.with_traceback(None)
-    except BlocksightError as error:
-        # Its traceback would keep the photo in memory until the result is printed.
-        return ", ".join(job.files), error.with_traceback(None)
-
-
-def _without_board(files: Sequence[str], photos: list[Photo], game: str, profile: Profile) -> str:
-    """The first file that shows none. If the others do, it is the last."""
-    for file, photo in zip(files[:-1], photos, strict=False):
-        try:
-            reading.sight([photo], game, profile)
-        except NoBoardError:
-            return file
-    return files[-1]
-
-
-def _answer(job: Job, photos: list[Photo], game: str, profile: Profile, options: Options) -> Answer:
-    if job.debug:
-        save_picture(job.debug / "1-decoded.png", photos[0].bgr)
-        for module in readers_for(game):
-            for name, picture in load_reader(module).search_steps(photos[0], profile).items():
-                save_picture(job.debug / f"{name}.png", picture)
-    sighting = reading.sight(photos, game, profile)
-    answer = reading.judge(sighting, options)
-    if job.debug:
-        for name, picture in sighting.steps().items():
-            save_picture(job.debug / f"{name}.png", picture)
-    for file in filter(None, [job.annotated, job.debug and job.debug / "6-verdict.png"]):
-        save_picture(file, with_caption(sighting.overlay(answer), answer))
+def _answer(
+    files: list[str], number: int, count: int, request: PhotoRequest, args: Namespace
+) -> Answer:
+    views, debug = load_views(files), args.debug
+    if debug:
+        debug = debug / f"{number}-{Path(files[0]).stem}" if count > 1 else debug
+        _save_steps(debug, {"1-decoded": views.photos[0].bgr})
+        for rules in candidates(args.game):
+            _save_steps(debug, rules.search_steps(views.photos[0], request.profile))
+    reading = read(views, args.game, request)
+    answer = replace(answer_of(reading, flags.agreed(args)), source=files[0])
+    if (args.csv or args.save) and (taken := date_of(Path(files[0]), Path(files[0]).name)):
+        answer = replace(answer, played=replace(answer.played, played_at=timestamp(taken)))
+    if debug:
+        _save_steps(debug, reading.steps())
+        save_picture(debug / "6-verdict.png", answer.overlay())
+    if file := flags.numbered(args.annotate, number, count):
+        save_picture(file, answer.overlay())
+    if file := flags.numbered(args.save, number, count):
+        answer.save(file)
     return answer
 
 
-def _in_order(read: Callable[[Job], Result], jobs: Sequence[Job]) -> Iterator[Result]:
-    """On every core, and never far ahead of what has been printed."""
-    workers = min(os.cpu_count() or 1, MAX_WORKERS)
-    started: deque[Future[Result]] = deque()
-    with ThreadPoolExecutor(workers) as pool:
-        for job in jobs:
-            started.append(pool.submit(read, job))
-            if len(started) > 2 * workers:
-                yield started.popleft().result()
-        while started:
-            yield started.popleft().result()
+def _save_steps(folder: Path, pictures: dict[str, Bgr]) -> None:
+    for name, bgr in pictures.items():
+        save_picture(folder / f"{name}.png", Image.fromarray(bgr[..., ::-1]))
 
 
-def _with_progress_bar(results: Iterator[Result], count: int) -> Iterator[Result]:
-    from tqdm import tqdm
+def _print_csv(results: Iterator[Result]) -> Status:
+    statuses = [Status.OK]
 
-    with tqdm(total=count, unit="photo", leave=False) as bar:
-        for result in results:
-            bar.clear()  # so that the answer is not printed into the bar
-            yield result
-            bar.update()
-            bar.refresh()
+    def games() -> Iterator[Json]:
+        for source, result in results:
+            if isinstance(result, Answer):
+                statuses.append(status_of(result))
+                yield listed(result.played, source)
+            else:
+                statuses.append(report_failure(source, result))
+
+    for text in games_as_csv(games(), id_column="source"):
+        sys.stdout.buffer.write(text.encode(errors="backslashreplace"))
+        sys.stdout.flush()
+    return max(statuses)

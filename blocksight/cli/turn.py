@@ -5,21 +5,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from blocksight.answer import SCHEMA
+from blocksight.answer import Answer
 from blocksight.cli import flags
 from blocksight.cli.outcome import Status, print_json, report_failure, status_of, warn
 from blocksight.engine.errors import BlocksightError
-from blocksight.games import Game, Json, Options, game_of
-from blocksight.games.files import load_positions
+from blocksight.files import is_picture, read_file
+from blocksight.game_format import SCHEMA
+from blocksight.loading import load
 from blocksight.report import printable
-
-
-@dataclass(frozen=True)
-class Turn:
-    game: Game
-    position: Json
-    colour: str
-    options: Options
 
 
 @dataclass(frozen=True)
@@ -31,21 +24,22 @@ class Output:
 
 
 def add_turn_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help=flags.POSITION_FILE_HELP)
+    parser.add_argument("file", metavar="FILE", help=f"a photo, {flags.POSITION_FILE_HELP}")
     parser.add_argument("--colour", "--color", metavar="C", required=True, help="who is to move")
-    flags.add_position_flags(parser)
+    flags.add_common(parser)
+    flags.add_answers(parser)
+    flags.add_at(parser)
 
 
-def run_turn(args: Namespace, work: Callable[[Turn], Output]) -> Status:
+def run_on_file(args: Namespace, work: Callable[[Answer], Output]) -> Status:
     try:
-        turn = _load_turn(args)
-        answer = turn.game.judge(turn.position, turn.options)
-        output = work(turn)
+        answer = _answer(args)
+        output = work(answer)
     except BlocksightError as error:
         return report_failure(args.file, error, as_json=args.json)
     if answer.legal is False:
         warn(args.file, "A rule is already broken in this position. `blocksight check` says where.")
-    elif answer.uncertain:
+    elif answer.uncertain and answer.provisional:
         warn(args.file, "Some cells are in doubt. They are taken as they were read.")
     if output.remark:
         warn(args.file, output.remark)
@@ -56,11 +50,12 @@ def run_turn(args: Namespace, work: Callable[[Turn], Output]) -> Status:
     return status_of(answer)
 
 
-def _load_turn(args: Namespace) -> Turn:
-    position, *others = load_positions(args.file)
-    if others:
-        raise BlocksightError(
-            "several-positions", f"The file holds {len(others) + 1} positions. Save one alone."
-        )
-    options = flags.options_from(args, Options.from_dict(position))
-    return Turn(game_of(position), position | flags.profile_keys(args), args.colour, options)
+def _answer(args: Namespace) -> Answer:
+    content = read_file(args.file)
+    if is_picture(content):
+        from blocksight.reading import read_photo
+
+        answer = read_photo(content, profile=args.profile, **flags.agreed(args))
+    else:
+        answer = load(content, profile=args.profile, **flags.agreed(args))
+    return answer if args.at is None else answer.at(args.at)

@@ -5,21 +5,24 @@ from base64 import b64encode
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from blocksight.answer import SCHEMA
-from blocksight.games import Json
-from blocksight.store import Picture, StoredGame
+from blocksight.answer import Answer
+from blocksight.game import Game
+from blocksight.game_format import SCHEMA, game_to_dict, result_keys
+from blocksight.games.protocol import Json
 
 
-def listed(game: StoredGame) -> dict[str, Any]:
+def listed(game: Game, game_id: str) -> dict[str, Any]:
     """One game in the form of `Games.everything`."""
-    return {"id": game.id, **game.document.to_dict(), "result": game.document.summary()["result"]}
+    return {"id": game_id, **game_to_dict(game), "result": result_keys(game)}
 
 
-def game_as_json(game: StoredGame, pictures: Sequence[Picture]) -> str:
-    """The game's answer, which `blocksight check` reads, with the rest under "saved"."""
-    photos = [b64encode(picture.jpeg).decode() for picture in pictures]
-    saved = {"id": game.id, **game.document.to_dict(), "photos": photos}
-    return json.dumps({**game.document.answer.to_dict(), "saved": saved}) + "\n"
+def game_as_json(
+    game: Game, game_id: str | None, jpegs: Sequence[bytes], source: str | None
+) -> str:
+    """The game's answer, with the whole game under "saved"."""
+    photos = [b64encode(jpeg).decode() for jpeg in jpegs]
+    saved = {"id": game_id, **game_to_dict(game), "photos": photos}
+    return json.dumps({**Answer(game, source).to_dict(), "saved": saved}) + "\n"
 
 
 def games_as_json(games: Iterable[Json]) -> Iterator[str]:

@@ -1,36 +1,54 @@
 """The files that one game can be saved as."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+import io
+from collections.abc import Sequence
 
-from blocksight.engine.blokus import VARIANTS
-from blocksight.engine.blokus.formats.blksgf_writer import MIME_TYPE
-from blocksight.export.as_blksgf import game_as_blksgf
+from PIL import ExifTags, Image
+
+from blocksight.engine.errors import BlocksightError
 from blocksight.export.as_csv import games_as_csv
 from blocksight.export.as_json import game_as_json, listed
-from blocksight.games import GAME_NAMES
-from blocksight.store import Picture, StoredGame
+from blocksight.export.pictures import as_image, as_svg
+from blocksight.game import Game
+from blocksight.games.protocol import BoardGame
 
-
-@dataclass(frozen=True)
-class Format:
-    mime_type: str
-    games: Sequence[str]
-    write: Callable[[StoredGame, Sequence[Picture]], str]
-
-
-_FORMATS = {
-    "json": Format("application/json", GAME_NAMES, game_as_json),
-    "csv": Format("text/csv", GAME_NAMES, lambda game, _: "".join(games_as_csv([listed(game)]))),
-    "blksgf": Format(MIME_TYPE, tuple(VARIANTS), lambda game, _: game_as_blksgf(game.document)),
+MARK = "Written by blocksight"
+_MIME_TYPES = {
+    "json": "application/json",
+    "csv": "text/csv",
+    "png": "image/png",
+    "svg": "image/svg+xml",
 }
 
 
-def formats_for(game_name: str) -> dict[str, Format]:
+def mime_types(rules: BoardGame[object]) -> dict[str, str]:
     """By file extension."""
-    return {extension: each for extension, each in _FORMATS.items() if game_name in each.games}
+    return _MIME_TYPES | {extension: each.mime_type for extension, each in rules.formats.items()}
 
 
-def file_stem(game: StoredGame) -> str:
-    date = game.document.played_at.partition("T")[0]
-    return f"{game.document.game}-{date}-{game.id}"
+def content_of(
+    game: Game,
+    extension: str,
+    game_id: str | None = None,
+    jpegs: Sequence[bytes] = (),
+    source: str | None = None,
+) -> bytes:
+    """Raises `bad-option` for an extension that this game has no format for."""
+    game_id = game_id or game.file_id
+    if extension in game.rules.formats:
+        return game.rules.formats[extension].write(game, game_id).encode()
+    if extension == "json":
+        return game_as_json(game, game_id, jpegs, source).encode()
+    if extension == "csv":
+        return "".join(games_as_csv([listed(game, game_id or "")])).encode()
+    if extension == "svg":
+        return as_svg(game.rules.drawing(game.record), MARK).encode()
+    if extension == "png":
+        file, tags = io.BytesIO(), Image.Exif()
+        tags[ExifTags.Base.Software] = MARK
+        as_image(game.rules.drawing(game.record)).save(file, "PNG", exif=tags)
+        return file.getvalue()
+    known = ", ".join(f".{each}" for each in mime_types(game.rules))
+    raise BlocksightError(
+        "bad-option", f"A game of {game.rules.title} is saved as one of: {known}."
+    )

@@ -1,46 +1,52 @@
-"""The games by name. Whoever holds a `Game` need not know which one it is."""
+"""The table of games. Whoever holds a `BoardGame` need not know which one it is."""
 
+from collections.abc import Iterator
 from importlib import import_module
-from typing import cast
+from typing import Any, cast
 
-from blocksight.answer import SCHEMA
 from blocksight.engine.errors import BlocksightError
-from blocksight.engine.options import Options
-from blocksight.games.protocol import Game, Hint, Json, Placement
+from blocksight.games.protocol import BoardGame, Json
 
-__all__ = ["GAME_NAMES", "Game", "Hint", "Json", "Options", "Placement", "game_named", "game_of"]
-
-# Module and attribute, so that a game is imported only when it is played.
-_GAMES = {
-    "blokus": ("blocksight.games.blokus", "BLOKUS"),
-    "duo": ("blocksight.games.blokus", "BLOKUS_DUO"),
-    "blockness": ("blocksight.games.blockness", "BLOCK_NESS"),
+# Each game's name, and the folder here whose `GAMES` has it. A game is imported when it is needed.
+# Photos and files are shown to the folders in this order.
+FOLDERS = {
+    "blokus": "blokus",
+    "duo": "blokus",
+    "blockness": "blockness",
 }
-GAME_NAMES = tuple(_GAMES)
+GAME_NAMES = tuple(FOLDERS)
+AUTO = "auto"
 
 
-def game_named(name: str) -> Game:
+def game_named(name: object) -> BoardGame[Any]:
     """Raises `unknown-game`."""
     if name not in GAME_NAMES:
         raise BlocksightError("unknown-game", f"The game must be one of: {', '.join(GAME_NAMES)}.")
-    module, attribute = _GAMES[name]
-    return cast(Game, getattr(import_module(module), attribute))
+    return cast(BoardGame[Any], import_module(f"{__name__}.{FOLDERS[str(name)]}").GAMES[name])
 
 
-def game_of(data: Json) -> Game:
+def candidates(choice: str = AUTO) -> Iterator[BoardGame[Any]]:
+    """The game chosen, or for "auto" the first of each folder, which also knows its variants."""
+    firsts = {FOLDERS[name]: name for name in reversed(GAME_NAMES)}.values()
+    names = [name for name in GAME_NAMES if name in firsts] if choice == AUTO else [choice]
+    return map(game_named, names)
+
+
+def game_of(position: Json) -> BoardGame[Any]:
     """The game that a JSON position names, or else the one whose keys it has."""
-    schema = data.get("schema")
-    if isinstance(schema, int) and schema > SCHEMA:
-        raise BlocksightError(
-            "newer-format", f"This version reads only schema {SCHEMA}. Update blocksight."
-        )
-    if name := data.get("game"):
+    if name := position.get("game"):
         return game_named(name.strip().lower() if isinstance(name, str) else "")
-    if "error" in data:
+    if "error" in position:
         raise BlocksightError("bad-json", "This is a saved error, not a position. Read it again.")
     for game in map(game_named, GAME_NAMES):
-        if game.recognises(data):
+        if game.recognises(position):
             return game
     raise BlocksightError(
         "bad-json", 'This is not a position: it names no "game". Save one with `read --json`.'
     )
+
+
+def titles(choice: str = AUTO) -> str:
+    """For a sentence: "Blokus, Blokus Duo or Block Ness"."""
+    *others, last = (game_named(name).title for name in GAME_NAMES if choice in (AUTO, name))
+    return f"{', '.join(others)} or {last}" if others else last

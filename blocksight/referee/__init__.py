@@ -1,7 +1,6 @@
 """The live referee: follows a game through frames or photos, and calls fouls as they happen."""
 
 from blocksight.referee.events import Event
-from blocksight.referee.referee import Outlook, Referee
-from blocksight.referee.scorebook import Scorebook
+from blocksight.referee.referee import Referee, TrackingStatus
 
-__all__ = ["Event", "Outlook", "Referee", "Scorebook"]
+__all__ = ["Event", "Referee", "TrackingStatus"]

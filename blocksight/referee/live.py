@@ -1,74 +1,40 @@
-"""A table in the web app: a referee whose every call is stored, and who hears of corrections.
+"""A table in the web app: a referee whose game is the stored one.
 
-Players correct the stored game as they would any other. The referee finds that out from its
-revision, so the two never need to be changed together.
+Players change the stored game as they would any other, and the referee goes on from there.
 """
 
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
-from functools import partial
-from typing import Any
+from collections.abc import Callable
+from dataclasses import replace
 
-from blocksight.answer import Point
-from blocksight.calibration.profile import Profile
 from blocksight.engine.errors import BlocksightError
-from blocksight.games import Json, Options
-from blocksight.referee.events import Event, entry_event
-from blocksight.referee.protocol import Turn
-from blocksight.referee.referee import Referee
-from blocksight.referee.scorebook import Scorebook
-from blocksight.store import GameDocument, Picture, Store, StoredGame
-from blocksight.store.document import position_of
+from blocksight.games.protocol import Framing
+from blocksight.referee.events import Event
+from blocksight.referee.referee import Referee, TrackingStatus
+from blocksight.store import Cause, ConflictError, Store, StoredGame
 from blocksight.store.pictures import picture_of
-from blocksight.store.tables import StoredTable
 from blocksight.vision.photo import load_photo
 
 # Enough to see that something moved. A 720p frame gets there by the quick half-size decode.
 GLANCE_LONG_SIDE = 480
 # A camera sends several frames a second. After this long without one, it has stopped.
 SILENCE_SECONDS = 1.5
-_PHOTO_KEYS = ("corners", "advice")
-
-
-@dataclass(frozen=True)
-class Play:
-    """The game at one revision, with what only the referee knows of it."""
-
-    game: StoredGame
-    turn: Turn
-    log: list[dict[str, Any]]
-    alerts: list[int]
-    """Places in `log`."""
-
-
-@dataclass(frozen=True)
-class _Snapshot:
-    picture: Picture
-    corners: list[Point]
 
 
 class LiveTable:
-    """Safe to share between threads. `play` is only ever what is on disk."""
+    """Safe to share between threads. `stored` is only ever what is on disk."""
 
-    def __init__(
-        self, store: Store, stored: StoredTable, game: str, scoring: str, profile: Profile | None
-    ) -> None:
-        self.id = stored.id
-        self.play: Play | None = None
-        self._store, self._game_id = store, stored.game_id
-        self._saved_book = Scorebook.from_dict(stored.book) if stored.book else None
-        self._new_referee = partial(Referee, game, profile, Options(scoring))
-        self.referee = self._new_referee(self._saved_book)
-        self._saved_course = self._saved_book and self._saved_book.course
-        self._is_unsaved = False
-        self._snapshot: _Snapshot | None = None
+    def __init__(self, store: Store, table_id: str, referee: Referee) -> None:
+        self.id, self.referee = table_id, referee
+        self.stored: StoredGame | None = None
+        self._store = store
+        self._known: object = None
         self._lock = threading.Lock()
         self._camera: str | None = None
         self._frame_at = 0.0
         self._is_reading_frame = False
+        self._catch_up()
 
     @property
     def camera(self) -> str:
@@ -85,114 +51,86 @@ class LiveTable:
                 "camera-taken", "Another camera is watching this table. Stop that one first."
             )
         glance = load_photo(data, GLANCE_LONG_SIDE).bgr
-        with self._changing():
-            self._camera, self._frame_at = camera, time.monotonic()
-            self._is_reading_frame = True
+        with self._lock:
+            self._camera, self._frame_at, self._is_reading_frame = camera, time.monotonic(), True
             try:
-                events = self.referee.see_frame(glance, self._frame_at, lambda: load_photo(data))
-                self._keep_picture(data, events)
+                return self._see(
+                    data,
+                    lambda: self.referee.see_frame(
+                        glance, self._frame_at, lambda: load_photo(data)
+                    ),
+                )
             finally:
                 self._frame_at, self._is_reading_frame = time.monotonic(), False
-        return events
 
     def see_photo(self, data: bytes) -> list[Event]:
         photo = load_photo(data)
-        with self._changing():
+        with self._lock:
             if time.monotonic() - self._frame_at >= SILENCE_SECONDS:
                 self._camera = None
-            events = self.referee.see_photo(photo)
-            self._keep_picture(data, events)
-        return events
+            return self._see(data, lambda: self.referee.see_photo(photo))
 
-    def let_stand(self, place: int) -> None:
-        with self._changing():
-            if self.referee.book:
-                self.referee.book.let_stand(place)
-                self._is_unsaved = True
+    def refresh(self, wait: bool = False) -> None:
+        """Take in the players' changes. A look that is under way does that too."""
+        if self._lock.acquire(blocking=wait):
+            try:
+                self._catch_up()
+            finally:
+                self._lock.release()
 
-    def refresh(self) -> None:
-        """Take in corrections, unless a frame is being looked at, which does that too."""
-        if not self._lock.locked():
-            with self._changing():
-                pass
+    def _see(self, data: bytes, look: Callable[[], list[Event]]) -> list[Event]:
+        """Look, and store what changed. If a person changes the game meanwhile, look again."""
+        while True:
+            self._catch_up()
+            before, begun = self.referee.game, self.referee.games_begun
+            events = look()
+            if self.referee.game is before:
+                return events
+            known, self._known = self._known, None  # so that a failed save is forgotten
+            try:
+                self._save(data, events, known, is_new=self.referee.games_begun > begun)
+            except ConflictError:
+                continue
+            return events
 
-    @contextmanager
-    def _changing(self) -> Iterator[None]:
-        with self._lock:
-            self._take_in_corrections()
-            yield
-            book = self.referee.book
-            self._is_unsaved |= bool(book and book.course is not self._saved_course)
-            if book and self._is_unsaved:
-                # A correction made during the look is taken in before the next, and saved then.
-                with suppress(_CorrectedMeanwhileError):
-                    self._save(book)
+    def _catch_up(self) -> None:
+        with self._store.database.reading():
+            table = self._store.tables.get(self.id)
+            if table != self._known:
+                games, game_id = self._store.games, table.game_id
+                self.stored = games.get(game_id) if game_id else None
+                last_played = self._store.revisions.last_played(game_id).game if game_id else None
+                game = self.stored.game if self.stored else None
+                self.referee.take_up(game, last_played, table.is_left)
+                self._known = table
 
-    def _take_in_corrections(self) -> None:
-        book, games = self._saved_book, self._store.games
-        if not (book and self._game_id):
-            return
-        try:
-            if self.play and games.revision(self._game_id) == self.play.game.revision:
-                return
-            game = games.get(self._game_id)
-        except BlocksightError as error:
-            if error.code != "not-found":
-                raise
-            self.referee = self._new_referee(None)  # the host has deleted the game
-            self.play = self._game_id = self._saved_book = None
-            return
-        document = game.document
-        self.referee.options = _as_agreed(document.options, book)
-        last = self.play.game.document.position if self.play else self._position(book)
-        if _board(document.position) != _board(last):
-            book.correct(document.position, self.referee.options)
-            self._is_unsaved = True
-        self.play = _play(game, book)
-
-    def _keep_picture(self, data: bytes, events: list[Event]) -> None:
-        """The latest picture that showed something new: corrections are made on it."""
-        if events and (outline := self.referee.outline):
-            picture = picture_of(data)
-            corners = [(x * picture.width, y * picture.height) for x, y in outline]
-            self._snapshot = _Snapshot(picture, corners)
-
-    def _save(self, book: Scorebook) -> None:
-        store, before = self._store, self.play.game if self.play else None
-        goes_on = before if book is self._saved_book else None
-        if before and not goes_on:
-            self.referee.options = _for_next_game(self.referee.options, before.document, book)
-        document = self._document(book, before.document if before else None, is_new=not goes_on)
-        pictures = [self._snapshot.picture] if self._snapshot else []
+    def _save(self, data: bytes, events: list[Event], known: object, is_new: bool) -> None:
+        store, referee, game, pictures = self._store, self.referee, self.referee.game, None
+        assert game
+        has_moved = game is referee.last_played
+        is_put_back = referee.status is TrackingStatus.MISMATCH  # the board is being cleared
+        if events and referee.outline and not is_put_back:  # corrections are made on this picture
+            pictures = [picture := picture_of(data)]
+            corners = tuple((x * picture.width, y * picture.height) for x, y in referee.outline)
+            game = replace(game, framing=Framing(corners))
+        cause = Cause.MOVE if has_moved else Cause.CAMERA
         with store.database.writing():
-            if not goes_on:
-                game = store.games.add(document, pictures)
-            elif store.games.revision(goes_on.id) != goes_on.revision:
-                raise _CorrectedMeanwhileError
+            if self.stored and store.tables.get(self.id) != known:
+                raise ConflictError(self.stored)
+            if is_new or not self.stored:
+                stored = store.games.add(game, pictures or (), cause=cause)
+            elif is_put_back:
+                played = store.revisions.last_played(self.stored.id)
+                game = replace(game, framing=played.game.framing)
+                stored = store.games.update(self.stored, game, cause, played.photos)
             else:
-                if pictures:
-                    store.photos.erase_of_game(goes_on.id)
-                game = store.games.update(goes_on.id, goes_on.revision, document, pictures)
-            store.tables.update(StoredTable(self.id, game.id, book.to_dict()))
-        self._game_id, self._saved_book, self._saved_course = game.id, book, book.course
-        self.play, self._snapshot, self._is_unsaved = _play(game, book), None, False
-
-    def _document(self, book: Scorebook, last: GameDocument | None, is_new: bool) -> GameDocument:
-        """The next game at a table keeps its players and their choice about hints."""
-        course, position = book.course, self._position(book)
-        if self._snapshot:
-            position["corners"] = [[round(x, 1), round(y, 1)] for x, y in self._snapshot.corners]
-        elif last and not is_new:
-            position["corners"] = last.position["corners"]
-        document = GameDocument(course.game, position)
-        if last and not is_new:
-            document = replace(last, position=position)
-        elif last and last.game == course.game:
-            document = replace(document, players=last.players, hints=last.hints)
-        return replace(document, options=book.options(self.referee.options), record=course.record())
-
-    def _position(self, book: Scorebook) -> dict[str, Any]:
-        return position_of(book.answer(self.referee.options))
+                stored = store.games.update(self.stored, game, cause, pictures)
+            store.revisions.thin_photos(stored.id)
+            store.tables.seat(self.id, stored.id)
+            seated = store.tables.get(self.id)
+        referee.game, self.stored, self._known = stored.game, stored, seated
+        if has_moved:
+            referee.last_played = stored.game
 
 
 class OpenTables:
@@ -214,27 +152,3 @@ class OpenTables:
     def forget(self) -> None:
         with self._lock:
             self._tables.clear()
-
-
-class _CorrectedMeanwhileError(Exception):
-    pass
-
-
-def _play(game: StoredGame, book: Scorebook) -> Play:
-    log = [entry_event(entry).to_dict() for entry in book.course.entries]
-    return Play(game, book.course.turn, log, list(book.alerts))
-
-
-def _board(position: Json) -> dict[str, Any]:
-    return {key: value for key, value in position.items() if key not in _PHOTO_KEYS}
-
-
-def _as_agreed(stored: Options, book: Scorebook) -> Options:
-    """Without what the referee itself put in, which a take-back must be able to undo."""
-    seen = book.course.turn.single_last
-    said = {colour: last for colour, last in stored.single_last.items() if seen.get(colour) != last}
-    return replace(stored, single_last=said)
-
-
-def _for_next_game(options: Options, last: GameDocument, book: Scorebook) -> Options:
-    return Options(options.scoring, options.sides if last.game == book.course.game else None)

@@ -3,20 +3,22 @@
 import math
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from blocksight.answer import Point
 from blocksight.calibration.profile import Profile
-from blocksight.engine.errors import NoBoardError
-from blocksight.games import Options
-from blocksight.games.photo_protocol import AUTO
-from blocksight.referee.events import Event, end_event, missing_from, start_event
-from blocksight.referee.protocol import Course, Covered, Follower, Mismatch, Sight, followers_for
-from blocksight.referee.scorebook import Scorebook, new_moves
-from blocksight.referee.stillness import Stillness
+from blocksight.engine.errors import CoveredError, MismatchError, NoBoardError
+from blocksight.engine.log import missing_from, new_moves
+from blocksight.engine.options import Options
+from blocksight.game import Game
+from blocksight.games import AUTO, candidates, game_named
+from blocksight.games.protocol import FrameObservation, PhotoRequest, Point
+from blocksight.reading import no_board
+from blocksight.referee.events import Event, changes, end_event, start_event
+from blocksight.referee.next_game import next_game
 from blocksight.vision.arrays import Bgr
 from blocksight.vision.photo import Photo, load_photo
+from blocksight.vision.stillness import Stillness
 
 # A change is believed once two looks this far apart agree on it: sooner if the picture is still.
 CONFIRM_STILL_SECONDS, CONFIRM_MOVING_SECONDS = 0.19, 0.75
@@ -28,82 +30,102 @@ SEARCH_SECONDS = 0.99
 IDLE_LOOK_SECONDS = 3.0
 # An arm hides the board's edge for a moment in most moves.
 LOST_AFTER_SECONDS = 0.9
-_DOUBT_KEYS = ("uncertain", "stand_ins", "doubts")
 
 
-class Outlook(StrEnum):
+class TrackingStatus(StrEnum):
     SEARCHING = "searching"
     WATCHING = "watching"
     COVERED = "covered"
     LOST = "lost"
     MISMATCH = "mismatch"
+    WAITING = "waiting"
 
 
 _REMARKS = {
-    Outlook.SEARCHING: "Looking for the board.",
-    Outlook.WATCHING: "Watching the board.",
-    Outlook.COVERED: "Waiting until nothing covers the board.",
-    Outlook.MISMATCH: "The board no longer shows this game. Put the pieces back, or start anew.",
+    TrackingStatus.SEARCHING: "Looking for the board.",
+    TrackingStatus.WATCHING: "Watching the board.",
+    TrackingStatus.COVERED: "Waiting until nothing covers the board.",
+    TrackingStatus.MISMATCH: "This is no longer the same game. Put the pieces back, or start anew.",
+    TrackingStatus.WAITING: "Waiting for the next game's first move.",
 }
 
 
 @dataclass(frozen=True)
-class _Finding:
+class _Proposal:
     """What one look makes of the table."""
 
-    course: Course
-    start: Course | None = None
-    """Set if `course` is a new game: that game before its first move."""
-    is_mismatch: bool = False
-    """`course` is just what lies there, and no game until somebody plays on from it."""
+    game: Game
+    start: Game | None = None
+    """Set if `game` is a new one: that game before its first move."""
+    is_between_games: bool = False
+    """`game` is just what lies there, and no game until somebody plays on from it."""
 
-    def confirms(self, earlier: "_Finding", known: Course | None) -> bool:
-        if (self.start is None, self.is_mismatch) != (earlier.start is None, earlier.is_mismatch):
-            return False
-        if _agree(self.course, earlier.course):
-            return True
-        # Quick players may have moved again already.
-        has_moves = known is not None and new_moves(known, earlier.course)
-        return bool(has_moves) and not missing_from(self.course.entries, earlier.course.entries)
+    def agrees_with(self, other: "_Proposal") -> bool:
+        """On the deeds and the pieces. What is in doubt may flicker from look to look."""
+        mine, theirs = (
+            (
+                p.start is None,
+                p.is_between_games,
+                p.game.entries,
+                p.game.rules.pieces(p.game.record),
+            )
+            for p in (self, other)
+        )
+        return mine == theirs
 
 
 class Referee:
-    """Follows one table. Not for two threads at once."""
+    """Follows one table. It never changes a final game. Not for two threads at once."""
 
     def __init__(
-        self,
-        game: str = AUTO,
-        profile: Profile | None = None,
-        options: Options | None = None,
-        book: Scorebook | None = None,
+        self, choice: str = AUTO, profile: Profile | None = None, options: Options | None = None
     ) -> None:
-        self.book = book
-        """None until a board has been seen. A new game gets a new one."""
-        self.profile = profile or Profile()
-        self.options = options or Options()
-        self.outlook = Outlook.SEARCHING
-        self.remark = _REMARKS[self.outlook]
+        self.game: Game | None = None
+        """None until a board has been seen."""
+        self.games_begun = 0
+        self.last_played: Game | None = None
+        """The game after its latest move. What came off since may be the board being cleared."""
+        self.status = TrackingStatus.SEARCHING
+        self.remark = _REMARKS[self.status]
         self.outline: tuple[Point, ...] | None = None
         """The board's corners, in shares of the frame's width and height."""
-        self._game = game
-        self._followers = followers_for(game)
+        self.spare_looks = 0.0
+        """If a look costs no more than this, every frame that differs gets one."""
+        self._choice, self._options = choice, options or Options()
+        self._request = PhotoRequest(profile or Profile(), is_any_game=choice == AUTO)
         self._stillness = Stillness()
-        self._sight: Sight | None = None
-        self._unclaimed: Course | None = None
-        self._pending: tuple[_Finding, float] | None = None
+        self._frame: FrameObservation | None = None
+        self._is_left = False
+        self._between: Game | None = None
+        self._pending: tuple[_Proposal, float] | None = None
         self._looked_at = -math.inf
         self._looked_while_moving = False
         self._missing_since: float | None = None
+        list(candidates(choice))
+
+    @property
+    def is_waiting(self) -> bool:
+        """Whether the game is done with, so that only the next one's first move matters."""
+        return self.game is not None and (self._is_left or self.game.is_final)
+
+    def take_up(self, game: Game | None, last_played: Game | None, is_left: bool = False) -> None:
+        """Go on from a game as it is stored. If `is_left`, the players want to begin another."""
+        self.game, self.last_played, self._is_left, self._pending = game, last_played, is_left, None
+        self._stillness = Stillness()
+        if game is None:
+            self._report(TrackingStatus.SEARCHING)
+        elif self.is_waiting or self.status is TrackingStatus.WAITING:
+            self._report(TrackingStatus.WATCHING)
 
     def see_photo(self, photo: Photo) -> list[Event]:
         """A picture taken on purpose, which counts as a still board."""
         self._pending = None
         try:
-            finding = self._look(photo)
+            proposal = self._look(photo)
         except NoBoardError as refusal:
             self._lose(refusal)
             return []
-        return self._accept(finding) if finding else []
+        return self._accept(proposal) if proposal else []
 
     def see_frame(
         self, bgr: Bgr, seconds: float, in_full: Callable[[], Photo] | None = None
@@ -120,7 +142,7 @@ class Referee:
         except NoBoardError as refusal:
             if self._missing_since is None:
                 self._missing_since = seconds
-            if self.book is None or seconds - self._missing_since >= LOST_AFTER_SECONDS:
+            if self.game is None or seconds - self._missing_since >= LOST_AFTER_SECONDS:
                 self._lose(refusal)
         self._stillness.mark(bgr, self.outline)
         return events
@@ -132,8 +154,10 @@ class Referee:
 
     def _is_worth_a_look(self, seconds: float) -> bool:
         waited, is_missing = seconds - self._looked_at, self._missing_since is not None
-        cost = followers_for(self.book.course.game)[0].LOOK_COST if self.book else 1
+        cost = self.game.rules.look_cost if self.game else 1
         if not self._stillness.is_still:
+            if cost <= self.spare_looks and (self.outline or not is_missing):
+                return True
             return waited >= cost * (SEARCH_SECONDS if is_missing else RESTLESS_LOOK_SECONDS)
         if self._stillness.has_changed or self._looked_while_moving:
             return True
@@ -143,125 +167,131 @@ class Referee:
             return waited >= CONFIRM_STILL_SECONDS
         return waited >= cost * IDLE_LOOK_SECONDS
 
-    def _look(self, photo: Photo) -> _Finding | None:
+    def _look(self, photo: Photo) -> _Proposal | None:
         """None if there is nothing to confirm. Raises NoBoardError."""
+        game = self.game
         try:
-            if self.book is None:
-                return self._first_look(photo)
+            if game is None:
+                first = replace(self._as_it_lies(self._search(photo)), options=self._options)
+                return _Proposal(first, start=first)
             try:
-                return self._look_at_game(photo, self.book)
+                request = replace(self._request, is_any_game=False)
+                frame = game.rules.observe(photo, request, game.record, self._frame)
+                self._keep(frame, photo)
             except NoBoardError:
-                if not self.book.course.turn.finished:
+                if not self.is_waiting:
                     raise
-                return self._look_for_next_game(photo)
-        except Covered:
-            self._report(Outlook.COVERED)
+                frame = self._search(photo)  # the next game may be on another kind of board
+            return self._after_game(game, frame) if self.is_waiting else self._in_game(game, frame)
+        except CoveredError:
+            self._report(TrackingStatus.COVERED)
             return None
 
-    def _first_look(self, photo: Photo) -> _Finding:
-        follower, sight = self._search(photo)
-        course = follower.join(sight)
-        return _Finding(course, start=course)
-
-    def _look_at_game(self, photo: Photo, book: Scorebook) -> _Finding | None:
-        known = book.course
-        follower = followers_for(known.game)[0]
-        sight = follower.observe(photo, known.game, self.profile, known, self._sight)
-        self._keep(sight, photo)
+    def _in_game(self, game: Game, frame: FrameObservation) -> _Proposal | None:
         try:
-            course = known.after(sight)
-        except Mismatch:
-            return self._unexplained(follower, sight)
-        if course.entries == known.entries and course.position() == known.position():
-            self._unclaimed = None
-            self._report(Outlook.WATCHING)
+            later = game.with_record(game.rules.follow(game.record, frame))
+        except MismatchError:
+            return self._after_game(game, frame)
+        if later is game:
+            self._between = None
+            self._report(TrackingStatus.WATCHING)
             return None
-        if self._unclaimed and missing_from(course.entries, known.entries):
-            next_game = self._unexplained(follower, sight)
-            if next_game.start:
-                return next_game  # a short game was cleared away, not taken back
-        is_accused = any(entry.foul for entry in missing_from(known.entries, course.entries))
-        if book.last_played.turn.finished and is_accused:
-            return self._unexplained(follower, sight)  # they are packing up
-        return _Finding(course)
+        if self._between and missing_from(later.entries, game.entries):
+            proposal = self._after_game(game, frame)
+            if proposal.start:
+                return proposal  # a short game was cleared away, not taken back
+        return _Proposal(later)
 
-    def _look_for_next_game(self, photo: Photo) -> _Finding:
-        """The next game may be on another kind of board."""
-        return self._unexplained(*self._search(photo))
+    def _after_game(self, game: Game, frame: FrameObservation) -> _Proposal:
+        """A new game begins only with a move, so that clearing the board starts none."""
+        as_it_lies = self._as_it_lies(frame)
+        last = game if self.is_waiting else self.last_played or game
+        # A game that has lost pieces is put right first.
+        begun = last.record == game.record and next_game(
+            last, self._between or game, as_it_lies, frame
+        )
+        return _Proposal(begun[1], begun[0]) if begun else _Proposal(as_it_lies, None, True)
 
-    def _search(self, photo: Photo) -> tuple[Follower, Sight]:
+    def _as_it_lies(self, frame: FrameObservation) -> Game:
+        return Game(frame.game, game_named(frame.game).join(frame))
+
+    def _search(self, photo: Photo) -> FrameObservation:
         refusals = []
-        for follower in self._followers:
+        for rules in candidates(self._choice):
             try:
-                sight = follower.observe(photo, self._game, self.profile, None, None)
+                return self._keep(rules.observe(photo, self._request, None, None), photo)
             except NoBoardError as refusal:
                 refusals.append(refusal)
-            else:
-                self._keep(sight, photo)
-                if self.book:
-                    self._sight = None  # it may be another follower's
-                return follower, sight
-        raise refusals[0]
+        raise no_board(refusals, self._choice, photo)
 
-    def _unexplained(self, follower: Follower, sight: Sight) -> _Finding:
-        """A new game begins only with a move, so that clearing the board starts none."""
-        as_it_lies, start = follower.join(sight), self._unclaimed
-        if start and start.game == as_it_lies.game:
-            with suppress(Mismatch):
-                course = start.after(sight)
-                if new_moves(start, course) and not any(entry.foul for entry in course.entries):
-                    return _Finding(course, start)
-        return _Finding(as_it_lies, is_mismatch=True)
-
-    def _weigh(self, finding: _Finding | None, seconds: float) -> list[Event]:
-        """Never lose the game to one bad frame: a finding waits for a second look."""
-        if finding and finding.is_mismatch and self._unclaimed:
-            finding = None if _agree(finding.course, self._unclaimed) else finding
-            self._report(Outlook.MISMATCH)
-        known = self.book.course if self.book else None
-        if not (finding and self._pending and finding.confirms(self._pending[0], known)):
-            self._pending = (finding, seconds) if finding else None
+    def _weigh(self, proposal: _Proposal | None, seconds: float) -> list[Event]:
+        """Never lose the game to one bad frame: a proposal waits for a second look."""
+        between = self._between and _Proposal(self._between, None, True)
+        if proposal and between and proposal.agrees_with(between):
+            proposal = None
+            self._report(TrackingStatus.MISMATCH)
+        pending, self._pending = self._pending, (proposal, seconds) if proposal else None
+        if not (proposal and pending):
             return []
-        earlier, since = self._pending
-        is_still = self._stillness.is_still
-        if seconds - since < (CONFIRM_STILL_SECONDS if is_still else CONFIRM_MOVING_SECONDS):
-            return []
-        if _agree(finding.course, earlier.course):
-            self._pending = None
-            return self._accept(finding)
-        self._pending = finding, seconds
-        return self._accept(earlier)
+        earlier, since = pending
+        if proposal.agrees_with(earlier):
+            wait = CONFIRM_STILL_SECONDS if self._stillness.is_still else CONFIRM_MOVING_SECONDS
+            self._pending = pending if seconds - since < wait else None
+            return [] if self._pending else self._accept(proposal)
+        if later := self._played_on(earlier):  # quick players, or a time-lapse
+            events = self._accept(earlier)
+            self._pending = _Proposal(later), seconds
+            return events
+        return []
 
-    def _accept(self, finding: _Finding) -> list[Event]:
-        if finding.is_mismatch and self.book:
-            self._unclaimed = finding.course
-            self._report(Outlook.MISMATCH)
-            return self.book.accept(self.book.last_played, self.options)
-        self._unclaimed = None
-        self._report(Outlook.WATCHING)
-        events = []
-        if finding.start or self.book is None:
-            self.book = Scorebook(finding.start or finding.course)
-            answer = self.book.answer(self.options)
-            events = [start_event(answer), *([end_event(answer)] if answer.finished else [])]
-        return events + self.book.accept(finding.course, self.options)
+    def _played_on(self, earlier: _Proposal) -> Game | None:
+        """The earlier proposal's game with more moves, if the latest frame shows just that."""
+        game, frame, known = earlier.game, self._frame, self.game
+        is_news = earlier.start or (known and new_moves(known.entries, game.entries))
+        if (
+            is_news
+            and frame
+            and frame.game == game.name
+            and not (earlier.is_between_games or game.is_final)
+        ):
+            with suppress(CoveredError, MismatchError):
+                later = game.with_record(game.rules.follow(game.record, frame))
+                if new_moves(game.entries, later.entries) and not missing_from(
+                    later.entries, game.entries
+                ):
+                    return later
+        return None
 
-    def _keep(self, sight: Sight, photo: Photo) -> None:
-        self._sight = sight
-        self.outline = tuple((x / photo.width, y / photo.height) for x, y in sight.outline)
+    def _accept(self, proposal: _Proposal) -> list[Event]:
+        before, events, game = self.game, [], proposal.game
+        self._between = game if proposal.is_between_games else None
+        if before and proposal.is_between_games:
+            played = before if self.is_waiting else self.last_played or before
+            game = before.with_record(played.record)
+            self.last_played = game
+        elif proposal.start or before is None:
+            before, self._is_left = proposal.start or game, False
+            self.games_begun, self.last_played = self.games_begun + 1, before
+            events = [start_event(before), *([end_event(before)] if before.is_final else [])]
+        self.game = game
+        if new_moves(before.entries, game.entries):
+            self.last_played = game
+        self._report(TrackingStatus.MISMATCH if self._between else TrackingStatus.WATCHING)
+        events += changes(before.entries, game.entries)
+        return [*events, end_event(game)] if game.is_final and not before.is_final else events
+
+    def _keep(self, frame: FrameObservation, photo: Photo) -> FrameObservation:
+        self._frame = frame
+        self.outline = tuple((x / photo.width, y / photo.height) for x, y in frame.outline)
+        return frame
 
     def _lose(self, refusal: NoBoardError) -> None:
         self.outline = self._pending = None
-        self._report(Outlook.LOST if self.book else Outlook.SEARCHING, refusal.message)
+        choice = self.game.name if self.game and not self.is_waiting else self._choice
+        status = TrackingStatus.LOST if self.game else TrackingStatus.SEARCHING
+        self._report(status, no_board([refusal], choice).message)
 
-    def _report(self, outlook: Outlook, remark: str | None = None) -> None:
-        self.outlook, self.remark = outlook, remark or _REMARKS[outlook]
-
-
-def _agree(one: Course, other: Course) -> bool:
-    """On the deeds and the board. What is in doubt may flicker from look to look."""
-    boards = [
-        {key: value for key, value in course.position().items() if key not in _DOUBT_KEYS}
-        for course in (one, other)
-    ]
-    return one.entries == other.entries and boards[0] == boards[1]
+    def _report(self, status: TrackingStatus, remark: str | None = None) -> None:
+        if self.is_waiting and status in (TrackingStatus.WATCHING, TrackingStatus.MISMATCH):
+            status = TrackingStatus.WAITING
+        self.status, self.remark = status, remark or _REMARKS[status]

@@ -3,16 +3,16 @@
 from pathlib import Path
 
 from blocksight.store.database import Database, StoreError
-from blocksight.store.document import GameDocument
-from blocksight.store.games import ConflictError, Games, StoredGame
+from blocksight.store.games import ConflictError, Games
 from blocksight.store.photos import Photos, Picture, StoredPhoto
+from blocksight.store.revisions import Cause, Revisions, StoredGame
 from blocksight.store.settings import Settings
+from blocksight.store.standings import Standings
 from blocksight.store.tables import Tables
-from blocksight.store.totals import Totals
 
 __all__ = [
+    "Cause",
     "ConflictError",
-    "GameDocument",
     "Picture",
     "Store",
     "StoreError",
@@ -35,16 +35,17 @@ class Store:
                 f"Cannot use {folder} as the data folder ({error.strerror}). "
                 "Choose another with --data.",
             ) from error
+        self.folder = folder
         self.database = Database(folder / FILE_NAME)
         self.photos = Photos(self.database)
-        self.totals = Totals(self.database)
-        self.games = Games(self.database, self.photos, self.totals)
+        self.revisions = Revisions(self.database, self.photos)
+        self.games = Games(self.database, self.photos, self.revisions)
+        self.standings = Standings(self.database)
         self.settings = Settings(self.database)
         self.tables = Tables(self.database)
 
     def tidy(self) -> None:
-        """Erase for good what was deleted or abandoned long enough ago."""
-        self.games.erase_long_deleted()
+        """Erase the photos and tables that never got a game. No game is erased by the clock."""
         self.photos.erase_abandoned()
         self.tables.erase_abandoned()
 

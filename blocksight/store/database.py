@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from blocksight.engine.errors import BlocksightError
-from blocksight.store.schema import APPLICATION_ID, MIGRATIONS
+from blocksight.store.schema import APPLICATION_ID, MIGRATIONS, Migration
 
 # How long to wait for another program, such as a backup, that holds the file.
 LOCK_WAIT_SECONDS = 10
@@ -25,7 +25,7 @@ class Database:
     one file, and it opens for reading on a disk with no byte free.
     """
 
-    def __init__(self, path: Path, migrations: Sequence[Sequence[str]] = MIGRATIONS) -> None:
+    def __init__(self, path: Path, migrations: Sequence[Migration] = MIGRATIONS) -> None:
         self.path = path
         self._lock = threading.RLock()
         with self._explaining_failures():
@@ -36,11 +36,17 @@ class Database:
             with self.reading() as sql:
                 sql.row_factory = sqlite3.Row
                 sql.execute("PRAGMA synchronous = EXTRA")
+                sql.execute("PRAGMA fullfsync = ON")  # or macOS leaves data in the disk's cache
+                sql.execute("PRAGMA secure_delete = ON")
                 sql.execute("PRAGMA foreign_keys = ON")
                 self._upgrade(migrations)
         except BaseException:
             self.close()
             raise
+
+    def backups(self) -> list[Path]:
+        """The copies that were made before upgrades."""
+        return sorted(self.path.parent.glob(f"{self.path.name}.format-*.bak"))
 
     def close(self) -> None:
         with self._lock:
@@ -66,7 +72,7 @@ class Database:
                 sql.rollback()
                 raise
 
-    def _upgrade(self, migrations: Sequence[Sequence[str]]) -> None:
+    def _upgrade(self, migrations: Sequence[Migration]) -> None:
         version = self._format_version()
         if version > len(migrations):
             raise StoreError(
@@ -76,13 +82,14 @@ class Database:
         if version == len(migrations):
             return
         if version:
+            self._connection.execute("VACUUM")  # what an older format erased may still be there
             with closing(sqlite3.connect(f"{self.path}.format-{version}.bak")) as backup:
                 self._connection.backup(backup)
         with self.writing() as sql:
             # Asked again under the lock, in case a second server got here first.
             for step in migrations[self._format_version() :]:
-                for statement in step:
-                    sql.execute(statement)
+                for action in step:
+                    sql.execute(action) if isinstance(action, str) else action(sql)
             sql.execute(f"PRAGMA application_id = {APPLICATION_ID}")
             sql.execute(f"PRAGMA user_version = {len(migrations)}")
 

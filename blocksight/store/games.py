@@ -1,37 +1,25 @@
 """Saving, changing, listing and deleting games."""
 
 import json
+import sqlite3
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from datetime import timedelta
+from contextlib import closing, suppress
 from typing import Any
 
 from blocksight.engine.errors import BlocksightError
+from blocksight.game import Game
+from blocksight.game_format import game_from_dict, game_to_dict, summary_keys
+from blocksight.stamps import new_id, now
 from blocksight.store.database import Database
-from blocksight.store.document import GameDocument
 from blocksight.store.photos import Photos, Picture, StoredPhoto
-from blocksight.store.stamps import ago, new_id, now
-from blocksight.store.totals import Totals
+from blocksight.store.revisions import Cause, Revisions, StoredGame
 
-UNDO_DELETE_WITHIN = timedelta(days=30)
 # Between batches of a long export, other requests get their turn at the database.
 _BATCH = 200
 _AFTER_EVERY_TIME = "~"
-
 _NEWEST_FIRST = """
     FROM games WHERE deleted_at IS NULL AND (played_at, id) < (?, ?)
     ORDER BY played_at DESC, id DESC LIMIT ?"""
-_FIRST_PHOTO = "SELECT id FROM photos WHERE game_id = games.id ORDER BY rowid LIMIT 1"
-
-
-@dataclass(frozen=True)
-class StoredGame:
-    id: str
-    revision: int
-    """Goes up by one with every change."""
-    document: GameDocument
-    photos: tuple[StoredPhoto, ...]
-    """The position's corners are in pixels of the first."""
 
 
 class ConflictError(BlocksightError):
@@ -43,80 +31,127 @@ class ConflictError(BlocksightError):
 
 
 class Games:
-    def __init__(self, database: Database, photos: Photos, totals: Totals) -> None:
-        self._database = database
-        self._photos = photos
-        self._totals = totals
+    def __init__(self, database: Database, photos: Photos, revisions: Revisions) -> None:
+        self._database, self._photos, self._revisions = database, photos, revisions
 
     def add(
-        self, document: GameDocument, pictures: Sequence[Picture] = (), game_id: str | None = None
+        self,
+        game: Game,
+        pictures: Sequence[Picture] = (),
+        *,
+        cause: Cause = Cause.CREATED,
+        game_id: str | None = None,
+        fingerprint: str | None = None,
     ) -> StoredGame:
-        game_id, summary = game_id or new_id(), document.summary()
+        """`fingerprint` tells the file that the game came from."""
+        game_id = game_id or new_id()
         with self._database.writing() as sql:
             sql.execute(
-                "INSERT INTO games (id, revision, played_at, summary, document) "
-                "VALUES (?, 1, ?, ?, ?)",
-                (game_id, document.played_at, json.dumps(summary), json.dumps(document.to_dict())),
+                "INSERT INTO games (id, revision, played_at, summary, document, fingerprint) "
+                "VALUES (?, 0, '', '', '', ?)",
+                (game_id, fingerprint),
             )
-            self._totals.count(summary, +1)
-            photos = tuple(self._photos.add(picture, game_id) for picture in pictures)
-        return StoredGame(game_id, 1, document, photos)
+            return self.update(StoredGame(game_id, 0, game, ()), game.dated(), cause, pictures)
 
     def get(self, game_id: str) -> StoredGame:
         """Raises `not-found`, also for a deleted game."""
         with self._database.reading():
-            row, photos = self._row(game_id), self._photos.of_game(game_id)
-        document = GameDocument.from_dict(json.loads(row["document"]))
-        return StoredGame(game_id, row["revision"], document, photos)
+            row = self._row(game_id)
+            photos = self._photos.with_ids(json.loads(row["photos"]))
+        game = game_from_dict(json.loads(row["document"]))
+        return StoredGame(game_id, row["revision"], game, photos)
 
     def revision(self, game_id: str) -> int:
         return int(self._row(game_id)["revision"])
 
-    def is_taken(self, game_id: str) -> bool:
-        """Whether a game, even a deleted one, has this id."""
+    def find(self, game_id: str | None, fingerprint: str | None = None) -> str | None:
+        """The id of the game, even a deleted one, that has this id or this fingerprint."""
         with self._database.reading() as sql:
-            return bool(sql.execute("SELECT 1 FROM games WHERE id = ?", (game_id,)).fetchone())
+            query = "SELECT id FROM games WHERE id = ? OR fingerprint = ? ORDER BY deleted_at"
+            row = sql.execute(query, (game_id, fingerprint)).fetchone()
+        return row and str(row["id"])
 
     def update(
-        self, game_id: str, revision: int, document: GameDocument, pictures: Sequence[Picture] = ()
+        self,
+        before: StoredGame,
+        game: Game,
+        cause: Cause,
+        photos: Sequence[Picture | StoredPhoto] | None = None,
     ) -> StoredGame:
-        """Replace the document and add `pictures`. Raises ConflictError if `revision` is stale."""
-        summary = document.summary()
+        """Make a new revision, by default with the same photos. Raises ConflictError if stale."""
+        texts = json.dumps(summary_keys(game)), json.dumps(game_to_dict(game))
         with self._database.writing() as sql:
-            row = self._row(game_id)
-            if row["revision"] != revision:
-                raise ConflictError(self.get(game_id))
-            sql.execute(
-                "UPDATE games SET revision = revision + 1, played_at = ?, summary = ?, document = ?"
-                " WHERE id = ?",
-                (document.played_at, json.dumps(summary), json.dumps(document.to_dict()), game_id),
+            if self.revision(before.id) != before.revision:
+                raise ConflictError(self.get(before.id))
+            kept = tuple(
+                self._photos.add(each, before.id) if isinstance(each, Picture) else each
+                for each in (before.photos if photos is None else photos)
             )
-            self._totals.count(json.loads(row["summary"]), -1)
-            self._totals.count(summary, +1)
-            for picture in pictures:
-                self._photos.add(picture, game_id)
-            return StoredGame(game_id, revision + 1, document, self._photos.of_game(game_id))
+            sql.execute(
+                "UPDATE games SET revision = revision + 1, played_at = ?, summary = ?, "
+                "document = ?, photos = ? WHERE id = ?",
+                (game.played_at, *texts, json.dumps([photo.id for photo in kept]), before.id),
+            )
+            self._revisions.keep_current(before.id, cause)
+        return StoredGame(before.id, before.revision + 1, game, kept)
+
+    def rename_player(self, old: str, new: str) -> int:
+        """Change a name, in any letter case, in every game. Gives the number of games changed."""
+        changed = 0
+        with self._database.writing() as sql:
+            query = "SELECT id, json_extract(summary, '$.players') FROM games"
+            for game_id, text in sql.execute(query).fetchall():
+                names = json.loads(text)
+                renamed = {
+                    c: new if n.casefold() == old.casefold() else n for c, n in names.items()
+                }
+                if renamed != names:
+                    sql.execute(
+                        "UPDATE games SET revision = revision + 1, "
+                        "summary = json_set(summary, '$.players', json(:names)), "
+                        "document = json_set(document, '$.players', json(:names)) WHERE id = :id",
+                        {"names": json.dumps(renamed), "id": game_id},
+                    )
+                    self._revisions.keep_current(game_id, Cause.EDIT)
+                    changed += 1
+        return changed
 
     def delete(self, game_id: str) -> None:
-        """Hide a game. `restore` brings it back until `erase_long_deleted` reaches it."""
+        """Hide a game. `restore` brings it back until it is erased."""
         with self._database.writing() as sql:
-            self._totals.count(json.loads(self._row(game_id)["summary"]), -1)
+            self._row(game_id)
             sql.execute("UPDATE games SET deleted_at = ? WHERE id = ?", (now(), game_id))
 
     def restore(self, game_id: str) -> bool:
         """Whether the game was deleted until now."""
         with self._database.writing() as sql:
-            restored = sql.execute(
-                "UPDATE games SET deleted_at = NULL WHERE id = ? AND deleted_at IS NOT NULL",
-                (game_id,),
-            ).rowcount
-            if restored:
-                self._totals.count(json.loads(self._row(game_id)["summary"]), +1)
-        return bool(restored)
+            query = "UPDATE games SET deleted_at = NULL WHERE id = ? AND deleted_at IS NOT NULL"
+            return bool(sql.execute(query, (game_id,)).rowcount)
 
-    def erase_long_deleted(self) -> None:
+    def erase(self, game_id: str) -> None:
+        """Overwrite a deleted game, its revisions and its photos. Raises `not-found`."""
         with self._database.writing() as sql:
-            sql.execute("DELETE FROM games WHERE deleted_at < ?", (ago(UNDO_DELETE_WITHIN),))
+            query = "DELETE FROM games WHERE id = ? AND deleted_at IS NOT NULL"
+            if not sql.execute(query, (game_id,)).rowcount:
+                raise BlocksightError("not-found", "No deleted game has this id. Delete it first.")
+        # The first release kept copies of photos here, and an upgrade keeps the old file.
+        for file in self._database.path.parent.glob(f"test-cases/*-{game_id}.*"):
+            file.unlink()
+        for file in self._database.backups():
+            with suppress(sqlite3.Error), closing(sqlite3.connect(file)) as old:
+                old.executescript("PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON")
+                with old:
+                    old.execute("UPDATE tables SET book = NULL WHERE game_id = ?", (game_id,))
+                    old.execute("DELETE FROM games WHERE id = ?", (game_id,))
+
+    def deleted(self) -> list[dict[str, Any]]:
+        """Summaries, the last one deleted first."""
+        with self._database.reading() as sql:
+            query = "SELECT * FROM games WHERE deleted_at IS NOT NULL ORDER BY deleted_at DESC"
+            rows = sql.execute(query)
+            return [
+                {**_listed(row), "photo": None, "deleted_at": row["deleted_at"]} for row in rows
+            ]
 
     def page(
         self, count: int, before: str | None = None
@@ -124,15 +159,11 @@ class Games:
         """Summaries, newest first, and the `before` that gives the next page if there is one."""
         played_at, _, game_id = (before or _AFTER_EVERY_TIME).partition("_")
         with self._database.reading() as sql:
-            rows = sql.execute(
-                f"SELECT id, played_at, summary, ({_FIRST_PHOTO}) AS photo {_NEWEST_FIRST}",
-                (played_at, game_id, count + 1),
-            ).fetchall()
+            query = f"SELECT id, revision, played_at, summary, photos {_NEWEST_FIRST}"
+            rows = sql.execute(query, (played_at, game_id, count + 1)).fetchall()
         shown = rows[:count]
-        summaries = [
-            {"id": r["id"], **json.loads(r["summary"]), "photo": r["photo"]} for r in shown
-        ]
-        return summaries, f"{shown[-1]['played_at']}_{shown[-1]['id']}" if rows[count:] else None
+        older = f"{shown[-1]['played_at']}_{shown[-1]['id']}" if rows[count:] else None
+        return [_listed(row) for row in shown], older
 
     def everything(self) -> Iterator[dict[str, Any]]:
         """Each game's id, document and result in one object, newest first."""
@@ -154,3 +185,13 @@ class Games:
         if row is None:
             raise BlocksightError("not-found", "There is no such game. It may have been deleted.")
         return row
+
+
+def _listed(row: Any) -> dict[str, Any]:
+    photo = next(iter(json.loads(row["photos"])), None)
+    return {
+        "id": row["id"],
+        "revision": row["revision"],
+        **json.loads(row["summary"]),
+        "photo": photo,
+    }

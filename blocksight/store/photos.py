@@ -1,12 +1,13 @@
 """Photos live in the database, so that a game and its photo are saved together or not at all."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any
 
 from blocksight.engine.errors import BlocksightError
+from blocksight.stamps import ago, new_id, now
 from blocksight.store.database import Database
-from blocksight.store.stamps import ago, new_id, now
 
 KEEP_WITHOUT_GAME = timedelta(days=1)
 
@@ -56,14 +57,20 @@ class Photos:
     def thumbnail(self, photo_id: str) -> bytes:
         return bytes(self._columns(photo_id, "thumbnail")[0])
 
-    def of_game(self, game_id: str) -> tuple[StoredPhoto, ...]:
+    def with_ids(self, photo_ids: Sequence[str]) -> tuple[StoredPhoto, ...]:
+        """Those that are still kept."""
         with self._database.reading() as sql:
-            query = "SELECT id, width, height FROM photos WHERE game_id = ? ORDER BY rowid"
-            return tuple(StoredPhoto(*row) for row in sql.execute(query, (game_id,)))
+            query = "SELECT id, width, height FROM photos WHERE id = ?"
+            return tuple(
+                StoredPhoto(*row) for each in photo_ids for row in sql.execute(query, (each,))
+            )
 
-    def erase_of_game(self, game_id: str) -> None:
+    def take_waiting(self, photo_id: str) -> Picture:
+        """A photo for a new game. If it had none yet, it is erased, so that it starts only one."""
         with self._database.writing() as sql:
-            sql.execute("DELETE FROM photos WHERE game_id = ?", (game_id,))
+            picture = self.get(photo_id)
+            sql.execute("DELETE FROM photos WHERE id = ? AND game_id IS NULL", (photo_id,))
+        return picture
 
     def erase_abandoned(self) -> None:
         with self._database.writing() as sql:

@@ -1,10 +1,14 @@
 """Turning a photo into the copy that is kept."""
 
+import io
+from dataclasses import replace
+
 import cv2
+from PIL import Image
 
 from blocksight.store.photos import Picture
 from blocksight.vision.arrays import Bgr
-from blocksight.vision.photo import load_photo
+from blocksight.vision.photo import Photo, load_photo
 
 # Enough for a sharp close-up of one cell. A 12-megapixel JPEG gets there by the quick half-size
 # decode alone.
@@ -14,9 +18,23 @@ JPEG_QUALITY = 90
 THUMBNAIL_SHORT_SIDE = 160
 
 
-def picture_of(data: bytes) -> Picture:
+def kept_picture(jpeg: bytes) -> Picture:
+    """A photo from an export. If it is as we wrote it, it is kept byte for byte."""
+    picture = picture_of(jpeg)
+    with Image.open(io.BytesIO(jpeg)) as image:
+        is_ours = image.size == (picture.width, picture.height) and image.format == "JPEG"
+        has_tags = any(not str(key).startswith("jfif") for key in image.info)
+    return replace(picture, jpeg=jpeg) if is_ours and not has_tags else picture
+
+
+def picture_of(source: bytes | Photo) -> Picture:
     """Encoded afresh from the pixels, so that no tag survives: no place, owner or camera."""
-    bgr = load_photo(data, MIN_LONG_SIDE).bgr
+    photo = (
+        source.finer(MIN_LONG_SIDE)
+        if isinstance(source, Photo)
+        else load_photo(source, MIN_LONG_SIDE)
+    )
+    bgr = photo.bgr
     bgr = _shrunk(bgr, MAX_LONG_SIDE / max(bgr.shape[:2]))
     height, width = bgr.shape[:2]
     thumbnail = _shrunk(bgr, THUMBNAIL_SHORT_SIDE / min(width, height))

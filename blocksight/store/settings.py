@@ -2,12 +2,14 @@
 
 import json
 import secrets
+import time
 from collections.abc import Mapping
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from blocksight.store.database import Database
 
-_JOIN_KEY = "join-key"
+INVITATION = "invitation"
 _JOIN_KEY_BYTES = 16
 
 
@@ -27,12 +29,12 @@ class Settings:
                 [(name, json.dumps(value)) for name, value in values.items()],
             )
 
-    def join_key(self) -> str:
-        """The secret in the QR code. It outlives a restart, so that phones stay joined."""
+    def invitation(self, lifetime: timedelta, renew: bool = False) -> tuple[str, datetime]:
+        """The secret in the QR code, and when it ends. It outlives a restart, but not its time."""
         with self._database.reading():
-            return str(self.get(_JOIN_KEY) or self.renew_join_key())
-
-    def renew_join_key(self) -> str:
-        key = secrets.token_urlsafe(_JOIN_KEY_BYTES)
-        self.update({_JOIN_KEY: key})
-        return key
+            key, made_at = self.get(INVITATION, ("", 0))
+            # A clock that has gone back must not lengthen its life.
+            if renew or not 0 <= time.time() - made_at < lifetime.total_seconds():
+                key, made_at = secrets.token_urlsafe(_JOIN_KEY_BYTES), time.time()
+                self.update({INVITATION: (key, made_at)})
+        return key, datetime.fromtimestamp(made_at, UTC) + lifetime

@@ -1,4 +1,4 @@
-"""Tables at which a referee follows the play: which game lies on each, and its scorebook."""
+"""Tables at which a referee follows the play: which game lies on each."""
 
 import json
 from dataclasses import dataclass
@@ -6,9 +6,8 @@ from datetime import timedelta
 from typing import Any
 
 from blocksight.engine.errors import BlocksightError
-from blocksight.games import Json
+from blocksight.stamps import ago, new_id, now
 from blocksight.store.database import Database
-from blocksight.store.stamps import ago, new_id, now
 
 KEEP_WITHOUT_GAME = timedelta(days=1)
 MAX_LISTED = 12
@@ -18,8 +17,11 @@ MAX_LISTED = 12
 class StoredTable:
     id: str
     game_id: str | None = None
-    """None until a board has been seen, and again once its game is erased."""
-    book: Json | None = None
+    """None until a board has been seen, and while its game is deleted."""
+    revision: int | None = None
+    """The game's."""
+    is_left: bool = False
+    """The players have left this game, and want to begin another."""
 
 
 class Tables:
@@ -34,17 +36,23 @@ class Tables:
 
     def get(self, table_id: str) -> StoredTable:
         with self._database.reading() as sql:
-            row = sql.execute("SELECT * FROM tables WHERE id = ?", (table_id,)).fetchone()
+            row = sql.execute(
+                "SELECT games.id, revision, is_left FROM tables "
+                "LEFT JOIN games ON games.id = game_id AND deleted_at IS NULL WHERE tables.id = ?",
+                (table_id,),
+            ).fetchone()
         if row is None:
             raise BlocksightError("not-found", "There is no such table. Start a new one.")
-        return StoredTable(table_id, row["game_id"], row["game_id"] and json.loads(row["book"]))
+        return StoredTable(table_id, row["id"], row["revision"], bool(row["is_left"]))
 
-    def update(self, table: StoredTable) -> None:
+    def seat(self, table_id: str, game_id: str) -> None:
         with self._database.writing() as sql:
-            sql.execute(
-                "UPDATE tables SET game_id = ?, book = ?, changed_at = ? WHERE id = ?",
-                (table.game_id, json.dumps(table.book), now(), table.id),
-            )
+            query = "UPDATE tables SET game_id = ?, is_left = 0, changed_at = ? WHERE id = ?"
+            sql.execute(query, (game_id, now(), table_id))
+
+    def leave_game(self, table_id: str, is_left: bool) -> None:
+        with self._database.writing() as sql:
+            sql.execute("UPDATE tables SET is_left = ? WHERE id = ?", (is_left, table_id))
 
     def of_game(self, game_id: str) -> str | None:
         with self._database.reading() as sql:

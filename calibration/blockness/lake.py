@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import product
 
 import numpy as np
+from skimage.filters import threshold_multiotsu
 
 from blocksight.engine.blockness import Hole
 from blocksight.engine.blockness.kit import NO_HOLE, PLAYER_COUNTS
@@ -12,7 +13,8 @@ from blocksight.engine.errors import BlocksightError
 from blocksight.vision.arrays import Floats, Ints
 
 ZONES = len(PLAYER_COUNTS)
-FITTING_ROUNDS = 12
+FITTING_ROUNDS = 6
+MAD_TO_DEVIATION = 1.48
 # Neighbouring shades must differ by this many times the scatter within a shade. Cutting mere
 # noise or a smooth slope into three gives up to about 3.5.
 MIN_SEPARATION = 4.0
@@ -26,39 +28,33 @@ def learn_lake(shades_bgr: Mapping[Hole, Sequence[float]]) -> tuple[tuple[str, .
     if len(shades_bgr) < 4 * ZONES:
         raise BlocksightError("bad-kit", "Too few holes were seen. Show the whole, empty lake.")
     holes = list(shades_bgr)
-    brightness = np.log(np.array(list(shades_bgr.values()), float).sum(axis=1) + 1)
-    ranks, separation = _rank_shades(np.array(holes, float), brightness)
+    blue, green, red = np.array(list(shades_bgr.values()), float).T + 1
+    # Patchy light spoils the first measure of paleness, and shades of one hue spoil the second.
+    measures = np.log([blue + green + red, (green + red) / blue])
+    fits = (_rank_shades(np.array(holes, float), each) for each in measures)
+    ranks, separation = max(fits, key=lambda fit: fit[1])
     is_clear = separation >= MIN_SEPARATION
     zones = dict(zip(holes, (ranks * is_clear).tolist(), strict=True))
     return _rows(_nested(_with_enclosed_holes(zones))), is_clear
 
 
-def _rank_shades(places: Floats, brightness: Floats) -> tuple[Ints, float]:
-    """Fit three shades under light that falls off evenly across the lake. 0 is the darkest."""
-    offsets = places - places.mean(axis=0)
+def _rank_shades(places: Floats, paleness: Floats) -> tuple[Ints, float]:
+    """Fit three shades under light that changes smoothly across the lake. 0 is the darkest.
+
+    A bowl of light looks much like the zones themselves, so it is let in only once they are found.
+    """
+    x, y = (places - places.mean(axis=0)).T
+    light = np.column_stack([x, y, x * x, x * y, y * y])
     ranks = np.zeros(len(places), int)
-    for _ in range(FITTING_ROUNDS):
-        terms = np.column_stack([offsets, np.eye(ZONES)[ranks]])
-        slope = np.linalg.lstsq(terms, brightness)[0][:2]
-        evened = brightness - offsets @ slope
-        ranks = _best_thirds(evened)
+    for terms in [light[:, :2]] * FITTING_ROUNDS + [light] * FITTING_ROUNDS:
+        weights = np.linalg.lstsq(np.column_stack([terms, np.eye(ZONES)[ranks]]), paleness)[0]
+        evened = paleness - terms @ weights[:-ZONES]
+        if len(np.unique(evened.round(3))) < ZONES:
+            return ranks * 0, 0
+        ranks = np.digitize(evened, threshold_multiotsu(evened, ZONES) + np.ptp(evened) / 512)
     means = np.array([evened[ranks == rank].mean() for rank in range(ZONES)])
-    scatter = float((evened - means[ranks]).std())
+    scatter = MAD_TO_DEVIATION * float(np.median(abs(evened - means[ranks])))
     return ranks, float(np.diff(means).min()) / max(scatter, 0.005)
-
-
-def _best_thirds(values: Floats) -> Ints:
-    """The two cuts that leave the least variance within the three groups, tried exhaustively."""
-    order, count = np.argsort(values), len(values)
-    sums = np.cumsum(values[order])
-    low, high = np.triu_indices(count - 1, k=1)
-    explained = (
-        sums[low] ** 2 / (low + 1)
-        + (sums[high] - sums[low]) ** 2 / (high - low)
-        + (sums[-1] - sums[high]) ** 2 / (count - 1 - high)
-    )
-    best, places = explained.argmax(), np.argsort(order)
-    return np.asarray((places > low[best]).astype(int) + (places > high[best]))
 
 
 def _with_enclosed_holes(zones: dict[Hole, int]) -> dict[Hole, int]:

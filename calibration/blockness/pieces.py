@@ -7,9 +7,10 @@ from itertools import pairwise
 from statistics import fmean, median
 
 from blocksight.engine.blockness import Kit, Piece, PieceSet, default_kit
-from blocksight.engine.blockness.formats.fields import MAX_COLOURS, MAX_LEVEL
 from blocksight.engine.blockness.fouls import SEGMENTS_PER_COLOUR
+from blocksight.engine.blockness.kit import MAX_LEVEL
 from blocksight.engine.errors import BlocksightError
+from blocksight.engine.fields import MAX_COLOURS
 
 # In pitches. One level must clear the bar of the one below, and no bar is thinner than this.
 MIN_LEVEL_STEP = 0.28
@@ -29,8 +30,15 @@ class Measured:
     top: float
 
 
-def assemble_kit(name: str, lake: tuple[str, ...], segments: Sequence[Measured]) -> Kit:
-    """Raises `bad-kit`. Colours need not be complete: see `miscounts`."""
+def assemble_kit(
+    name: str, lake: tuple[str, ...], segments: Sequence[Measured], known: Kit | None = None
+) -> Kit:
+    """The colours of a `known` kit stay, unless they were measured again. Raises `bad-kit`.
+
+    Colours need not be complete: see `miscounts`.
+    """
+    measured = {segment.colour for segment in segments}
+    segments = [*segments, *(each for each in segments_of(known) if each.colour not in measured)]
     colours = sorted({segment.colour for segment in segments})
     tops = level_tops([segment.top for segment in segments])
     if not segments or len(colours) > MAX_COLOURS or len(tops) > MAX_LEVEL:
@@ -47,6 +55,16 @@ def assemble_kit(name: str, lake: tuple[str, ...], segments: Sequence[Measured])
         levels_mm=tuple(round(top * pitch, 2) for top in tops),
         calibrated=True,
     )
+
+
+def segments_of(kit: Kit | None) -> list[Measured]:
+    if kit is None:
+        return []
+    return [
+        Measured(colour, own.rgb, piece.length, kit.top_in_pitches(piece.height))
+        for colour, own in kit.sets.items()
+        for piece in own.pieces
+    ]
 
 
 def miscounts(segments: Sequence[Measured]) -> list[str]:

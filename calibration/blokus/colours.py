@@ -1,12 +1,11 @@
 """Learning a set's colours from a photo of it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import combinations, permutations
 
 import numpy as np
 
-from blocksight.calibration.profile import MAX_BRIGHTNESS, Profile
+from blocksight.calibration.profile import Profile
 from blocksight.engine.blokus import DUO, Colour, Position, to_cells
 from blocksight.engine.errors import BlocksightError
 from blocksight.vision.arrays import Floats, Mask
@@ -19,6 +18,8 @@ from blocksight.vision.photo import Photo
 MIN_DIFFERENCE = 0.15
 # Uneven light alone makes one part of the board this much brighter than another.
 MAX_SHADE = 1.15
+# As a share of the empty board. White tiles on a dark board come nearest.
+MAX_BRIGHTNESS = 10
 EMPTY_BOARD = np.ones(3)
 
 
@@ -36,7 +37,7 @@ def learn_colours(
     do: `order` names their colours clockwise from the top left, or else each gets the name of the
     shop colour most like it. Colours that the photo does not show stay as they were.
     """
-    setup = Setup(position.variant if position else None, profile.lens, profile.palettes)
+    setup = Setup(position.variant if position else None, profile.lens, profile.sets)
     board = find_board(photo, setup) if corners is None else board_at(photo, corners, setup)
     seen = _from_position(board, position) if position else _from_starts(board, order)
     if not seen:
@@ -45,12 +46,12 @@ def learn_colours(
         )
     _refuse_lookalikes(seen)
     game = board.variant.name
-    colours = dict(profile.palettes[game].colours) if game in profile.palettes else {}
+    colours = dict(profile.sets[game].colours) if game in profile.sets else {}
     for colour, bgr in seen.items():
         blue, green, red = (round(float(share), 3) for share in bgr.clip(0, MAX_BRIGHTNESS))
         colours[colour.value] = red, green, blue
     palette = Palette(colours, duo=board.variant is DUO)
-    return replace(profile, palettes={**profile.palettes, game: palette})
+    return profile.with_set(game, palette)
 
 
 def _from_position(board: Observation, position: Position) -> dict[Colour, Floats]:

@@ -45,7 +45,7 @@ def _find_through_any_lens(photo: Photo, profile: Profile) -> Observation:
     boards, refusals = [], []
     for barrel in FIRST_GUESSES:
         try:
-            boards.append(find_board(photo, Setup(lens=Lens(barrel), palettes=profile.palettes)))
+            boards.append(find_board(photo, Setup(lens=Lens(barrel), palettes=profile.sets)))
         except NoBoardError as refusal:
             refusals.append(refusal)
     if not boards:

@@ -1,25 +1,27 @@
-"""The verdict on a table: fouls, each colour's standing, the winners, and what must be asked."""
+"""The verdict on a record: fouls, each colour's standing, the winners, and what must be asked."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 from blocksight.engine.blockness.audit import audit
-from blocksight.engine.blockness.fouls import Rule
+from blocksight.engine.blockness.fouls import SEGMENTS_PER_COLOUR, Rule
+from blocksight.engine.blockness.kit import PLAYER_COUNTS
 from blocksight.engine.blockness.position import Piece
-from blocksight.engine.blockness.records import first_illegal_move
-from blocksight.engine.blockness.rules import can_move, pieces_left
-from blocksight.engine.blockness.table import Doubt, Table
+from blocksight.engine.blockness.record import Doubt, Record
+from blocksight.engine.blockness.rules import pieces_left
 from blocksight.engine.errors import BlocksightError
+from blocksight.engine.log import EntryKind
 from blocksight.engine.options import Options
-from blocksight.engine.verdict import Question, Side, Violation, nobody_can_move
+from blocksight.engine.verdict import Question, Side, Verdict, Violation, nobody_can_move, places_by
 
-SECOND_VIEW = "second-view"
+MAX_QUESTIONS = 2
+ANOTHER_VIEW = "Some segments are hidden from here. Film round the box, or add a second photo."
 
 
 @dataclass(frozen=True)
 class Standing:
-    """`pieces_left` and `can_move` are None without a kit."""
+    """Without a kit `pieces_left` is None, and so is `can_move` until all are placed."""
 
     segments: int
     head_height: int | None
@@ -41,74 +43,105 @@ class Standing:
         }
 
 
-@dataclass(frozen=True)
-class Verdict:
-    violations: tuple[Violation, ...]
-    standings: Mapping[str, Standing]
-    sides: tuple[Side, ...]
-    finished: bool | None
-    winners: tuple[str, ...]
-    questions: tuple[Question, ...]
-
-
-def judge(table: Table, options: Options) -> Verdict:
-    """Most segments wins, and then the highest head. Raises `bad-option` for unknown sides."""
-    standings = {colour: _standing(table, colour) for colour in table.position.colours}
-    sides = _sides(standings, options)
-    most = max((side.score for side in sides), default=0)
-    leaders = [side for side in sides if side.score == most]
-    tied = [colour for side in leaders for colour in side.colours] if len(leaders) > 1 else []
-    over = nobody_can_move(each.can_move for each in standings.values())
-    if len(standings) < (table.players or 0):
-        over = False
-    return Verdict(
-        violations=tuple(_violations(table)),
-        standings=standings,
-        sides=sides,
-        finished=options.stopped or over,
-        winners=tuple(c for side in _highest_heads(leaders, standings) for c in side.colours),
-        questions=tuple(_questions(table, tied, standings)),
-    )
-
-
-def _standing(table: Table, colour: str) -> Standing:
-    position, rules = table.position, table.rules
-    return Standing(
-        segments=len(position.arches_of(colour)),
-        head_height=position.head_height(colour),
-        pieces_left=tuple(pieces_left(position, colour, rules.kit)) if rules else None,
-        can_move=can_move(position, colour, rules) if rules and not table.doubts else None,
-    )
-
-
-def _sides(standings: Mapping[str, Standing], options: Options) -> tuple[Side, ...]:
-    groups = options.sides or [(colour,) for colour in standings]
-    for colour in (colour for group in groups for colour in group):
-        if colour not in standings:
+def judge(record: Record, options: Options) -> Verdict:
+    """Most segments wins, and then the highest head. Raises `bad-option` for an unknown colour."""
+    colours = record.position.colours
+    named = [*(c for side in options.sides or () for c in side), *options.left_over]
+    for colour in filter(None, [*named, options.highest_head]):
+        if colour not in colours:
             raise BlocksightError(
                 "bad-option",
-                f"The sides name {colour[:24]!r}, which is not on the lake. "
-                f"The colours there are: {', '.join(standings) or 'none'}.",
+                f"{colour[:24]!r} is not on the lake. "
+                f"The colours there are: {', '.join(colours) or 'none'}.",
             )
-    return tuple(Side(group, sum(standings[c].segments for c in group)) for group in groups)
+    doubts = [doubt for doubt in record.doubts if not _is_answered(doubt, record, options)]
+    standings = {colour: _standing(record, colour, options, bool(doubts)) for colour in colours}
+    groups = options.sides or [(colour,) for colour in colours]
+    sides = tuple(Side(group, sum(standings[c].segments for c in group)) for group in groups)
+    places = places_by([(side.score, _head(side, sides, standings, options)) for side in sides])
+    most = [side for side in sides if side.score == max(each.score for each in sides)]
+    tied = [colour for side in most for colour in side.colours] if len(most) > 1 else []
+    has_everyone = len(colours) >= (record.players or min(PLAYER_COUNTS))
+    over = has_everyone and nobody_can_move(each.can_move for each in standings.values())
+    winners = [side for side, place in zip(sides, places, strict=True) if place == 1]
+    return Verdict(
+        violations=tuple(_violations(record)),
+        colours=standings,
+        sides=sides,
+        places=places,
+        finished=options.stopped or over,
+        questions=tuple(_questions(record, doubts, standings, tied, options))[:MAX_QUESTIONS],
+        reason=_reason(most, winners, standings),
+        uncertain=tuple(sorted({hole for doubt in doubts for hole in doubt.holes})),
+    )
 
 
-def _highest_heads(leaders: list[Side], standings: Mapping[str, Standing]) -> list[Side]:
-    """A side whose head is not known stays in the running."""
-    heads = {side: [standings[colour].head_height for colour in side.colours] for side in leaders}
-    highest = max((height or 0 for heights in heads.values() for height in heights), default=0)
-    return [side for side, heights in heads.items() if None in heights or highest in heights]
+def _owned(record: Record, colour: str) -> int:
+    known = record.kit.sets.get(colour) if record.kit else None
+    return len(known.pieces) if known else SEGMENTS_PER_COLOUR
 
 
-def _violations(table: Table) -> Iterator[Violation]:
-    if table.moves is not None:
-        if illegal := first_illegal_move(table.moves, table.rules, table.over_own_end):
-            message = f"Move {illegal.number}: {illegal.violation.message}"
-            yield replace(illegal.violation, message=message)
-        return
-    for violation in audit(table.position, table.rules, table.over_own_end):
-        doubted = any(_hangs_on(violation, doubt) for doubt in table.doubts)
-        yield replace(violation, certain=not doubted)
+def _is_answered(doubt: Doubt, record: Record, options: Options) -> bool:
+    counted = {doubt.colour} if doubt.colour else set(record.position.colours)
+    return doubt.concerns_count and counted <= options.left_over.keys()
+
+
+def _standing(record: Record, colour: str, options: Options, has_doubts: bool) -> Standing:
+    position, kit, owned = record.position, record.kit, _owned(record, colour)
+    seen = segments = len(position.arches_of(colour))
+    if colour in options.left_over:
+        if options.left_over[colour] >= owned:
+            raise BlocksightError("bad-option", f"At most {owned - 1} {colour} segments are left.")
+        segments = owned - options.left_over[colour]
+    can_move = None if has_doubts or seen != segments else record.now.can_move(colour)
+    return Standing(
+        segments=segments,
+        head_height=position.head_height(colour),
+        pieces_left=tuple(pieces_left(position, colour, kit)) if kit and seen == segments else None,
+        can_move=can_move,
+    )
+
+
+def _head(
+    side: Side, sides: tuple[Side, ...], standings: Mapping[str, Standing], options: Options
+) -> tuple[bool, int]:
+    """What breaks a tie. A side whose head is not known stays in the running."""
+    rivals = [colour for each in sides if each.score == side.score for colour in each.colours]
+    highest = max(standings[colour].head_height or 0 for colour in rivals)
+    own = max(standings[colour].head_height or highest for colour in side.colours)
+    return options.highest_head in side.colours, own
+
+
+def _reason(most: list[Side], winners: list[Side], standings: Mapping[str, Standing]) -> str:
+    if len(most) < 2:
+        return ""
+    if len(winners) > 1:
+        is_known = all(standings[c].head_height for side in winners for c in side.colours)
+        heads = "the heads are level too" if is_known else "the highest head decides"
+        return f"Tied on {most[0].score}; {heads}"
+    colour = max(winners[0].colours, key=lambda each: standings[each].head_height or 0)
+    return (
+        f"Tied on {most[0].score}; {colour}'s head is {'higher' if len(most) == 2 else 'highest'}"
+    )
+
+
+def _violations(record: Record) -> Iterator[Violation]:
+    """Those of the start that still show, and the fouls since; of a file's, only the first."""
+    now, option = record.now, record.over_own_end
+    shown = audit(now.position, now.rules, option) if record.start.arches else []
+    if record.changes and shown:
+        at_first = {(each.rule, each.colour) for each in audit(record.start, now.rules, option)}
+        shown = [each for each in shown if (each.rule, each.colour) in at_first]
+    for violation in shown:
+        yield replace(violation, certain=not any(_hangs_on(violation, d) for d in record.doubts))
+    number = 0
+    for entry in now.entries:
+        number += entry.kind is EntryKind.MOVE
+        if entry.foul and record.memory is None:
+            yield replace(entry.foul, message=f"Move {number}: {entry.foul.message}")
+            return
+        if entry.foul:
+            yield entry.foul
 
 
 def _hangs_on(violation: Violation, doubt: Doubt) -> bool:
@@ -117,21 +150,30 @@ def _hangs_on(violation: Violation, doubt: Doubt) -> bool:
     return doubt.colour in (None, violation.colour) or bool({*doubt.holes} & {*violation.cells})
 
 
-def _may_move_head(doubt: Doubt, colour: str, table: Table) -> bool:
-    head = table.position.heads.get(colour)
-    is_elsewhere = head and doubt.holes and head not in doubt.holes
-    return doubt.colour in (None, colour) and not is_elsewhere
-
-
 def _questions(
-    table: Table, tied: list[str], standings: Mapping[str, Standing]
+    record: Record,
+    doubts: list[Doubt],
+    standings: Mapping[str, Standing],
+    tied: list[str],
+    options: Options,
 ) -> Iterator[Question]:
-    """Heights and heads are asked about only when a tie hangs on them."""
-    for doubt in table.doubts:
-        if doubt.concerns_count or any(_may_move_head(doubt, c, table) for c in tied):
-            yield Question(SECOND_VIEW, doubt.message, doubt.colour, doubt.holes)
-    asked = {doubt.colour for doubt in table.doubts}
-    for colour in tied:
-        if standings[colour].head_height is None and colour not in asked:
-            message = f"The highest head breaks the tie, and {colour}'s is not known. Where is it?"
-            yield Question(SECOND_VIEW, message, colour)
+    """Only what changes the result, and what a player sees at a glance."""
+    uncounted = list(dict.fromkeys(doubt.colour for doubt in doubts if doubt.concerns_count))
+    if len(uncounted) > MAX_QUESTIONS or any(colour not in standings for colour in uncounted):
+        yield Question("second-view", ANOTHER_VIEW)
+        return
+    for colour in filter(None, uncounted):
+        left = _owned(record, colour) - standings[colour].segments
+        choices = [n for n in range(_owned(record, colour)) if abs(n - left) <= 2 or n == 0]
+        message = f"How many {colour} segments are left beside the board?"
+        yield Question("left-over", message, colour, choices=tuple(choices))
+
+    def is_head_unsure(colour: str) -> bool:
+        head = record.position.heads.get(colour)
+        is_miscounted = standings[colour].segments != len(record.position.arches_of(colour))
+        about = (d for d in doubts if d.colour in (None, colour) and not d.concerns_count)
+        may_move = any(head in doubt.holes or not doubt.holes for doubt in about)
+        return standings[colour].head_height is None or is_miscounted or may_move
+
+    if options.highest_head not in tied and any(map(is_head_unsure, tied)):
+        yield Question("highest-head", "Whose head is highest?", choices=tuple(tied))

@@ -1,6 +1,6 @@
 """The kit: one set's hole map, zones, pieces and sizes. It is data, since sets may differ."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,6 +8,7 @@ from blocksight.engine.blockness.position import Hole, Piece
 
 PLAYER_COUNTS = (2, 3, 4)
 NO_HOLE = "."
+MAX_LEVEL = 20
 
 
 @dataclass(frozen=True)
@@ -73,12 +74,14 @@ class Kit:
 
     @cached_property
     def _zones(self) -> dict[int, frozenset[Hole]]:
-        return {
-            players: frozenset(
-                (row, column)
-                for row, marks in enumerate(self.lake)
-                for column, mark in enumerate(marks)
-                if mark != NO_HOLE and int(mark) <= players
-            )
-            for players in PLAYER_COUNTS
-        }
+        return {players: holes_of(self.lake, players) for players in PLAYER_COUNTS}
+
+
+def holes_of(lake: Sequence[str], players: int = max(PLAYER_COUNTS)) -> frozenset[Hole]:
+    """The holes in play for so many players, from rows as in `Kit.lake`."""
+    return frozenset(
+        (row, column)
+        for row, marks in enumerate(lake)
+        for column, mark in enumerate(marks)
+        if mark != NO_HOLE and int(mark) <= players
+    )

@@ -8,6 +8,9 @@ from functools import cached_property
 Hole = tuple[int, int]
 """(row, column), from the top left of the lake's bounding box."""
 
+Place = tuple[Hole, Hole]
+"""The two holes of an arch, in reading order."""
+
 DIRECTIONS: tuple[Hole, ...] = ((-1, 0), (0, -1), (0, 1), (1, 0))
 
 
@@ -40,7 +43,7 @@ class Arch:
     """
 
     colour: str
-    holes: tuple[Hole, Hole]
+    holes: Place
     height: int
 
     def __post_init__(self) -> None:
@@ -132,6 +135,17 @@ class Position:
     def ends_of(self, colour: str) -> dict[End, Hole]:
         both = ((End.HEAD, self.heads), (End.TAIL, self.tails))
         return {end: holes[colour] for end, holes in both if colour in holes}
+
+    @property
+    def both_ends(self) -> tuple[Mapping[str, Hole], Mapping[str, Hole]]:
+        return self.heads, self.tails
+
+    def with_ends(self, colour: str, head: Hole | None, tail: Hole | None) -> "Position":
+        heads, tails = (
+            {each: at for each, at in {**ends, colour: hole}.items() if at}
+            for ends, hole in zip(self.both_ends, (head, tail), strict=True)
+        )
+        return Position(self.arches, heads, tails)
 
     def head_height(self, colour: str) -> int | None:
         """The level of the arch under the colour's head; None if the head is on none."""

@@ -27,6 +27,11 @@ def to_cells(board: Bitboard) -> tuple[Cell, ...]:
     return tuple(divmod(single.bit_length() - 1, STRIDE) for single in singles(board))
 
 
+def to_lists(board: Bitboard) -> list[list[int]]:
+    """As JSON has them."""
+    return [list(cell) for cell in to_cells(board)]
+
+
 def singles(board: Bitboard) -> Iterator[Bitboard]:
     """Each cell as a bitboard of its own, in reading order."""
     while board:

@@ -1,4 +1,4 @@
-"""A game in progress: whose turn it is, passes, and the end."""
+"""Playing through a game whose order is agreed beforehand, as a file's or a made-up game's is."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace

@@ -1,15 +1,16 @@
 """A strong move, and why."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 
 from blocksight.engine.blokus.bitboard import Bitboard
-from blocksight.engine.blokus.moves import Move, open_corners
+from blocksight.engine.blokus.judge import colours_in_play, named_sides
+from blocksight.engine.blokus.moves import Move, legal_moves, open_corners
 from blocksight.engine.blokus.notation import format_cells
-from blocksight.engine.blokus.position import Position
+from blocksight.engine.blokus.record import Record
 from blocksight.engine.blokus.rules import TileNames, tile_name
-from blocksight.engine.blokus.search import best_move
+from blocksight.engine.blokus.search import Seat, best_move
 from blocksight.engine.blokus.variant import Colour, Variant
+from blocksight.engine.options import Options
 
 
 @dataclass(frozen=True)
@@ -36,21 +37,42 @@ def _count(number: int, noun: str) -> str:
     return f"{number or 'no'} {noun}{'' if number == 1 else 's'}"
 
 
-def suggest(
-    position: Position,
-    colour: Colour,
-    *,
-    start: Bitboard | None = None,
-    partners: Collection[Colour] = (),
-) -> Suggestion | None:
+def options_of(record: Record, colour: Colour) -> list[Move]:
+    """The colour's legal moves, smallest piece first."""
+    placed = record.placed
+    position, start = placed.crowded(colour), _start(record, colour)
+    return legal_moves(position, colour, pieces=placed.playable(colour), start=start)
+
+
+def seats_of(record: Record, colour: Colour, options: Options) -> list[Seat]:
+    """The colours in play as the search takes them, in turn order from `colour`."""
+    placed = record.placed
+    partners = next((s for s in named_sides(options, record.variant) if colour in s), (colour,))
+    order = [*record.now.ranked_orders()[0].queue, *record.variant.colours]
+    playing = {*colours_in_play(record, options), colour}
+    if record.variant.starts_opposite:
+        playing = {*record.variant.colours}
+    seated = [each for each in dict.fromkeys(order) if each in playing]
+    seated = seated[seated.index(colour) :] + seated[: seated.index(colour)]
+    return [
+        Seat.at(placed.crowded(c), c, placed.playable(c), _start(record, c), c in partners)
+        for c in seated
+    ]
+
+
+def suggest(record: Record, colour: Colour, options: Options) -> Suggestion | None:
     """None if the colour cannot move. The same position always gives the same move."""
-    mask = best_move(position, colour, start, partners)
-    if mask is None:
+    seats = seats_of(record, colour, options)
+    if (mask := best_move(seats)) is None:
         return None
-    gained = open_corners(position.painted(colour, mask), colour)
-    gained &= ~open_corners(position, colour, start)
     blocked = 0
-    for opponent in position.colours_on_board:
-        if opponent != colour and opponent not in partners:
-            blocked |= mask & open_corners(position, opponent)
-    return Suggestion(Move(colour, mask), gained, blocked)
+    for seat in seats:
+        blocked |= 0 if seat.is_friend or not seat.squares else mask & seat.corners
+    gained = open_corners(record.placed.crowded(colour).painted(colour, mask), colour)
+    return Suggestion(Move(colour, mask), gained & ~seats[0].corners, blocked)
+
+
+def _start(record: Record, colour: Colour) -> Bitboard | None:
+    """An empty Duo grid does not show its marks: take them to be e10 and j5."""
+    is_unmarked = record.variant.starts_opposite and not record.position.occupied
+    return record.starts.get(colour, record.variant.diagonals[0] if is_unmarked else None)

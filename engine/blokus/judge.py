@@ -1,37 +1,28 @@
-"""The verdict on a position: fouls, each colour's standing, winners and open questions."""
+"""The verdict on a record: fouls, each colour's standing, winners and open questions."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from blocksight.engine.blokus.audit import audit
-from blocksight.engine.blokus.bitboard import Bitboard, to_cells
+from blocksight.engine.blokus.bitboard import regions, to_cells
 from blocksight.engine.blokus.mobility import could_move, known_pieces
 from blocksight.engine.blokus.notation import cells_in_words
-from blocksight.engine.blokus.position import Position
-from blocksight.engine.blokus.rules import TileNames, tile_name
-from blocksight.engine.blokus.scoring import (
-    SINGLE_LAST_BONUS,
-    score,
-    single_could_be_last,
-    squares_remaining,
-)
+from blocksight.engine.blokus.pieces import SQUARES_PER_COLOUR
+from blocksight.engine.blokus.record import Record
+from blocksight.engine.blokus.rules import tile_name
+from blocksight.engine.blokus.scoring import SINGLE_LAST_BONUS, score, single_could_be_last
 from blocksight.engine.blokus.variant import Colour, Variant
 from blocksight.engine.options import ADVANCED, Options, refuse_repeats
-from blocksight.engine.verdict import Question, Side, Violation, nobody_can_move
-
-
-@dataclass(frozen=True)
-class Table:
-    """A position, and what else is known about it."""
-
-    position: Position
-    doubtful: Bitboard = 0
-    stand_ins: Bitboard = 0
-    """The doubtful cells where something other than a tile lies."""
-    names: TileNames = field(default_factory=dict)
-    starts: Mapping[Colour, Bitboard] = field(default_factory=dict)
-    """Colours known to be in play, with their start squares."""
+from blocksight.engine.verdict import (
+    Advice,
+    Question,
+    Side,
+    Verdict,
+    Violation,
+    nobody_can_move,
+    places_by,
+)
 
 
 @dataclass(frozen=True)
@@ -53,42 +44,31 @@ class Standing:
         }
 
 
-@dataclass(frozen=True)
-class Verdict:
-    violations: tuple[Violation, ...]
-    standings: Mapping[Colour, Standing]
-    sides: tuple[Side, ...]
-    finished: bool | None
-    winners: tuple[str, ...]
-    questions: tuple[Question, ...]
-    single_last: Mapping[Colour, bool]
-    """The answers given to "was the single square last?", for the colours in play."""
-
-
-def judge(table: Table, options: Options) -> Verdict:
+def judge(record: Record, options: Options) -> Verdict:
     """Raises `bad-colour` or `bad-option` if the options do not fit the game."""
-    position = table.position
-    chosen_sides = named_sides(options, position.variant)
-    in_play = _in_play(table, chosen_sides)
-    single_last = _single_last_answers(options, position.variant, in_play)
+    chosen_sides = named_sides(options, record.variant)
+    in_play = colours_in_play(record, options)
+    single_last = _single_last_answers(options, record.variant, in_play) | record.single_last
     standings = {
-        colour: _standing(table, colour, options.scoring, single_last.get(colour, False))
+        colour.value: _standing(record, colour, options.scoring, single_last.get(colour, False))
         for colour in in_play
     }
     sides = tuple(
         Side(side, sum(standings[colour].score for colour in side))
         for side in chosen_sides or [(colour,) for colour in in_play]
     )
-    best = max(side.score for side in sides) if position.occupied else None
     unanswered = [c for c in in_play if c not in single_last and any(c in s.colours for s in sides)]
     return Verdict(
-        violations=tuple(audit(position, table.doubtful, table.names)),
-        standings=standings,
+        violations=tuple(_violations(record)),
+        colours=standings,
         sides=sides,
+        places=places_by([side.score for side in sides]) if record.position.occupied else (),
         finished=options.stopped or nobody_can_move(each.can_move for each in standings.values()),
-        winners=tuple(colour for side in sides if side.score == best for colour in side.colours),
-        questions=tuple(_questions(table, unanswered if options.scoring == ADVANCED else [])),
-        single_last=single_last,
+        questions=tuple(_questions(record, unanswered if options.scoring == ADVANCED else [])),
+        uncertain=to_cells(record.doubtful | record.paper),
+        advice=tuple(_advice(record, single_last)),
+        tile_names=record.names,
+        single_last={colour.value: last for colour, last in single_last.items()},
     )
 
 
@@ -98,12 +78,25 @@ def named_sides(options: Options, variant: Variant) -> list[tuple[Colour, ...]]:
     return sides
 
 
-def _in_play(table: Table, sides: list[tuple[Colour, ...]]) -> list[Colour]:
+def colours_in_play(record: Record, options: Options) -> list[Colour]:
     """A colour with no piece on the board is in the box, unless something says otherwise."""
-    variant = table.position.variant
-    known = {*table.position.colours_on_board, *table.starts, *(c for side in sides for c in side)}
+    variant = record.variant
+    on_sides = (colour for side in named_sides(options, variant) for colour in side)
+    known = {*record.position.colours_on_board, *record.starts, *on_sides}
     needs_both = bool(known) and variant.starts_opposite
     return [colour for colour in variant.colours if needs_both or colour in known]
+
+
+def _violations(record: Record) -> list[Violation]:
+    """Those of the start that still show, and each foul since."""
+    if record.cited:  # what follows a file's first illegal move may be only its consequences
+        return [record.cited.violation]
+    shown = audit(record.position, record.doubtful, record.names)
+    if not record.batches:
+        return shown
+    at_first = {(each.rule, each.colour) for each in audit(record.start, record.doubtful)}
+    fouls = [step.foul for step in record.now.steps if step.foul]
+    return [each for each in shown if (each.rule, each.colour) in at_first] + fouls
 
 
 def _single_last_answers(
@@ -115,33 +108,62 @@ def _single_last_answers(
     return {c: answer for c in in_play if (answer := named.get(c, for_the_rest)) is not None}
 
 
-def _standing(table: Table, colour: Colour, scoring: str, single_last: bool) -> Standing:
-    position, start = table.position, table.starts.get(colour)
-    left = tuple(piece.name for piece in position.pieces_left(colour))
+def _standing(record: Record, colour: Colour, scoring: str, single_last: bool) -> Standing:
+    position, can_move = record.position, None
+    if record.batches:
+        in_hand = tuple(record.placed.in_hand(colour))
+        can_move = colour not in record.placed.blocked
+        is_known = known_pieces(record.start, colour)
+    else:
+        in_hand, is_known = position.pieces_left(colour), known_pieces(position, colour)
+        paper = record.paper & ~position.occupied
+        can_move = could_move(position, colour, record.doubtful, paper, record.starts.get(colour))
+    squares = position.cells_of(colour).bit_count()
+    # A misread or mistyped grid can hold more squares than a set.
+    remaining = max(0, SQUARES_PER_COLOUR - squares)
+    is_single_last = single_last and _bonus_is_possible(record, colour)
     return Standing(
-        squares=position.cells_of(colour).bit_count(),
-        remaining=squares_remaining(position, colour),
-        pieces_left=left if known_pieces(position, colour) else None,
-        can_move=could_move(position, colour, table.doubtful, table.stand_ins, start),
-        score=score(position, colour, scoring, single_last),
+        squares=squares,
+        remaining=remaining,
+        pieces_left=tuple(piece.name for piece in in_hand) if is_known else None,
+        can_move=can_move,
+        score=score(remaining, bool(in_hand), scoring, is_single_last),
     )
 
 
-def _questions(table: Table, unanswered: list[Colour]) -> Iterator[Question]:
-    size = table.position.variant.size
-    if paper := table.stand_ins:
+def _bonus_is_possible(record: Record, colour: Colour) -> bool:
+    return colour in record.single_last or single_could_be_last(record.position, colour)
+
+
+def _questions(record: Record, unanswered: list[Colour]) -> Iterator[Question]:
+    size = record.variant.size
+    if paper := record.paper & record.doubtful:
         message = (
             f"Something that is not a tile lies on {cells_in_words(paper, size)}. "
             "If it stands in for a lost piece, which colour is it?"
         )
         yield Question("check-cells", message, cells=to_cells(paper))
-    if unclear := table.doubtful & ~table.stand_ins:
+    if unclear := record.doubtful & ~record.paper:
         message = f"Check {cells_in_words(unclear, size)} against the board: the reading is unsure."
         yield Question("check-cells", message, cells=to_cells(unclear))
     for colour in unanswered:
-        if single_could_be_last(table.position, colour):
+        if single_could_be_last(record.position, colour):
             message = (
-                f"{tile_name(colour, table.names).capitalize()} placed every piece. Was the single "
-                f"square the last one? That is worth {SINGLE_LAST_BONUS} more points."
+                f"{tile_name(colour, record.names).capitalize()} placed every piece. Was the "
+                f"single square the last one? That is worth {SINGLE_LAST_BONUS} more points."
             )
             yield Question("single-last", message, colour)
+
+
+def _advice(record: Record, single_last: Mapping[Colour, bool]) -> Iterator[Advice]:
+    for colour in record.variant.colours:
+        name = tile_name(colour, record.names)
+        for patch in regions(record.paper & record.position.cells_of(colour)):
+            where = cells_in_words(patch, record.variant.size)
+            yield Advice("stand-in", f"The stand-in at {where} is counted as a {name} piece.")
+        if single_last.get(colour) and not _bonus_is_possible(record, colour):
+            yield Advice(
+                "single-not-last",
+                f"No bonus for {name}'s single square: it counts only when all 21 pieces are "
+                "placed and no other piece depends on it.",
+            )

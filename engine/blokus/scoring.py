@@ -10,13 +10,9 @@ ALL_PLACED_BONUS = 15
 SINGLE_LAST_BONUS = 5
 
 
-def squares_remaining(position: Position, colour: Colour) -> int:
-    """Never below zero, though a misread or mistyped grid can hold more squares than a set."""
-    return max(0, SQUARES_PER_COLOUR - position.cells_of(colour).bit_count())
-
-
 def placed_all(position: Position, colour: Colour) -> bool:
-    return not squares_remaining(position, colour) and not position.pieces_left(colour)
+    has_every_square = position.cells_of(colour).bit_count() >= SQUARES_PER_COLOUR
+    return has_every_square and not position.pieces_left(colour)
 
 
 def single_could_be_last(position: Position, colour: Colour) -> bool:
@@ -30,15 +26,11 @@ def single_could_be_last(position: Position, colour: Colour) -> bool:
     return not was_first and len(chains(rest)) <= len(chains(own))
 
 
-def score(
-    position: Position, colour: Colour, scoring: str = ADVANCED, single_last: bool = False
-) -> int:
-    points = -squares_remaining(position, colour)
-    if scoring == ADVANCED and placed_all(position, colour):
-        points += ALL_PLACED_BONUS
-        if single_last and single_could_be_last(position, colour):
-            points += SINGLE_LAST_BONUS
-    return points
+def score(remaining: int, has_pieces: bool, scoring: str, single_last: bool) -> int:
+    """A colour's points, with so many squares not on the board."""
+    if remaining or has_pieces or scoring != ADVANCED:
+        return -remaining
+    return ALL_PLACED_BONUS + SINGLE_LAST_BONUS * single_last
 
 
 def _own_starts(position: Position, colour: Colour) -> Bitboard:

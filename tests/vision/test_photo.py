@@ -146,3 +146,24 @@ def test_damage_anywhere_in_a_file_never_crashes():
         <= outcomes
         <= {"uint8", "damaged-image", "not-an-image", "too-large"}
     )
+
+
+def test_a_heics_own_colour_tag_is_applied():
+    def red_in(primaries):
+        image = Image.new("RGB", (64, 64), (200, 80, 60))
+        tags = {
+            "color_primaries": primaries,
+            "transfer_characteristics": 13,
+            "matrix_coefficients": 6,
+        }
+        return int(load_photo(encoded(image, "HEIF", **tags)).bgr[32, 32, 2])
+
+    srgb, display_p3, bt2020 = map(red_in, (1, 12, 9))
+    assert srgb + 8 < display_p3 < bt2020 - 8
+
+
+def test_a_large_grey_picture_with_transparency_is_reduced_in_strips():
+    image = Image.new("LA", (3000, 2500), (0, 0))
+    image.paste((100, 255), (0, 1200, 3000, 2500))
+    bgr = load_photo(encoded(image, "PNG", compress_level=1)).bgr
+    assert (bgr.shape, bgr[0, 0, 0], bgr[-2, -1, 0]) == ((834, 1000, 3), 255, 100)

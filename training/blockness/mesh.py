@@ -5,13 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from blocksight.vision.arrays import Floats, Ints
-from blocksight.vision.blockness.plan import Part
+from training.blockness.labels import Part
 from training.blockness.layout import Figure, Hoop, Layout
 
 # Quads are drawn far to near, which is right only while each is small.
 MAX_QUAD_LENGTH = 0.34
 UP = np.array([0.0, 0.0, 1.0])
 PLASTIC, EYE_WHITE, PUPIL = range(3)
+WAVE_LENGTH = 1.0
 
 
 @dataclass(frozen=True)
@@ -29,8 +30,13 @@ class Moulding:
     spike_girth: float
     socket_height: float
     socket_girth: float
+    is_socket_open: bool  # its hole shows
     collar: float
-    ribs: float
+    ribs: float  # or coils, as a share of the girth
+    wave: float  # how far the bar dips between its humps
+    taper: float  # how much thicker than at the feet the body is at its top, as a share
+    scales: float  # how far the surface's facets are tilted
+    markings: float  # the share of the surface that is painted another shade
     figure_size: float
     figure_seed: int
 
@@ -51,30 +57,42 @@ Tube = tuple[Floats, Floats, Ints, int]  # quads, normals, parts, material
 
 
 def random_moulding(rng: np.random.Generator, level_step: float) -> Moulding:
-    thickness = rng.uniform(0.26, min(0.62, level_step + 0.05))
-    width = thickness if rng.random() < 0.55 else rng.uniform(0.28, 0.8)
+    """A mould that may be thick, flat, humped, coiled, scaled or crested, in any mixture."""
+
+    def sometimes(chance: float, least: float, most: float) -> float:
+        return rng.uniform(least, most) * (rng.random() < chance)
+
+    thickness = rng.uniform(0.2, min(0.78, level_step + 0.12))
+    width = thickness if rng.random() < 0.4 else rng.uniform(0.18, 0.88)
     kind = rng.random()
-    if kind < 0.75:  # only a tight bend lets an arch cover another, so most sets have one
+    if kind < 0.6:  # only a tight bend lets an arch cover another, so most sets have one
         run = rise = rng.uniform(0.05, 1.0)
-    elif kind < 0.85:
+    elif kind < 0.68:
         run = rise = rng.uniform(1, 4)
     else:
-        run, rise = rng.choice([rng.uniform(0.6, 2), 9]), rng.choice([rng.uniform(0.5, 2), 9])
+        run = rng.choice([rng.uniform(0.6, 2), 9, 9])
+        rise = rng.choice([rng.uniform(0.3, 1.3), rng.uniform(0.5, 2), 9], p=[0.55, 0.3, 0.15])
+    is_crested = rng.random() < 0.3
     return Moulding(
         width=width,
         thickness=thickness,
-        squareness=float(rng.choice([2, 2, 3, 12])),
+        squareness=float(rng.choice([1.3, 2, 2, 2, 3, 5, 12])),
         bend_run=run,
         bend_rise=rise,
-        circular_bend=bool(kind < 0.85),
-        spike_height=rng.uniform(0.1, 0.42) * (rng.random() < 0.55),
-        spike_spacing=rng.uniform(0.35, 1.0),
-        spike_girth=rng.uniform(0.15, 0.5),
-        socket_height=float(rng.choice([0, 0.02, rng.uniform(0.03, 0.2)])),
-        socket_girth=rng.uniform(0.8, 1.25),
-        collar=rng.uniform(1.1, 1.45) * (rng.random() < 0.2),
-        ribs=rng.uniform(0.03, 0.1) * (rng.random() < 0.12),
-        figure_size=rng.uniform(0.7, 1.35),
+        circular_bend=bool(kind < 0.68),
+        spike_height=sometimes(0.65, 0.06, 0.45),
+        spike_spacing=rng.uniform(0.16, 0.3) if is_crested else rng.uniform(0.3, 1.0),
+        spike_girth=rng.uniform(0.06, 0.3) if is_crested else rng.uniform(0.15, 0.5),
+        socket_height=sometimes(0.75, 0.01, 0.22),
+        socket_girth=rng.uniform(0.8, 1.5),
+        is_socket_open=bool(rng.random() < 0.6),
+        collar=sometimes(0.2, 1.1, 1.45),
+        ribs=sometimes(0.2, 0.04, 0.25),
+        wave=sometimes(0.15, 0.05, 0.2),
+        taper=sometimes(0.2, -0.3, 0.4),
+        scales=sometimes(0.45, 0.05, 0.33),
+        markings=sometimes(0.2, 0.03, 0.25),
+        figure_size=rng.uniform(0.6, 1.75),
         figure_seed=int(rng.integers(2**31)),
     )
 
@@ -173,6 +191,8 @@ def centre_line(hoop: Hoop, moulding: Moulding) -> Floats:
             np.column_stack([bar, np.full_like(bar, top)]),
         ]
     )
+    dips = np.sin(np.pi * half[:, 0] / WAVE_LENGTH) ** 2
+    half[:, 1] -= moulding.wave * dips
     return np.concatenate([half, half[-2::-1] * (-1, 1) + (length, 0)])
 
 
@@ -194,24 +214,23 @@ def _hoop_tubes(hoop: Hoop, moulding: Moulding) -> list[Tube]:
     parts = np.where(
         steps[:, 1] > steps[:, 0], Part.LEG, Part.BAR_ACROSS if forward[0] else Part.BAR_DOWN
     )
-    ribs = 1 + moulding.ribs * (-1) ** np.arange(len(path))
-    radii = ribs[:, None] * (moulding.thickness / 2, moulding.width / 2)
+    girth = 1 + moulding.ribs * (-1) ** np.arange(len(path))
+    girth *= 1 + moulding.taper * (path[:, 1] / hoop.height - 1)
+    radii = girth[:, None] * (moulding.thickness / 2, moulding.width / 2)
     tubes = [_tube(feet[0], forward, path, radii, parts, squareness=moulding.squareness)]
-    radius = min(moulding.thickness, moulding.width) / 2
+    radius = min(0.42, max(0.15, moulding.socket_girth * (moulding.thickness + moulding.width) / 4))
     rise = _bend(hoop, moulding)[1]
     for foot in feet:
         if moulding.collar:
             collar = min(0.46, moulding.collar * max(moulding.thickness, moulding.width) / 2)
             tubes.append(_post(foot, 0, 0.12, collar, Part.LEG))
-        if moulding.socket_height and rise < 1.2:
-            top = hoop.height + moulding.socket_height
-            tubes.append(
-                _post(
-                    foot, hoop.height - rise - 0.1, top, moulding.socket_girth * radius, Part.TRIM
-                )
-            )
-            if moulding.socket_girth < 1 or moulding.ribs:
-                tubes.append(_post(foot, top + 0.08, top + 0.09, 0.5 * radius, Part.TRIM, PUPIL))
+        if moulding.socket_height:
+            top = hoop.height + moulding.socket_height - 0.05
+            bottom = max(0.0, hoop.height - rise - moulding.thickness)
+            tubes.append(_post(foot, bottom, top - 0.2, radius, Part.LEG))
+            tubes.append(_post(foot, top - 0.2, top, radius, Part.TRIM))
+            if moulding.is_socket_open:
+                tubes.append(_post(foot, top + 0.08, top + 0.09, 0.55 * radius, Part.TRIM, PUPIL))
     if moulding.spike_height:
         tubes += _back_spikes(feet[0], forward, path, moulding)
     return tubes
@@ -229,7 +248,7 @@ def _back_spikes(foot: Floats, forward: Floats, path: Floats, moulding: Moulding
     bases = foot + along[:, None] * forward + up[:, None] * UP + outward * moulding.thickness * 0.45
     size = np.array(
         [
-            min(0.24, moulding.spike_spacing / 2),
+            np.clip(moulding.spike_spacing / 2, 0.14, 0.24),
             moulding.spike_height,
             moulding.width * moulding.spike_girth,
         ]

@@ -1,4 +1,4 @@
-"""The two small U-nets and their losses."""
+"""The three nets: one finds holes, one describes the rectified photo, and one finds arches."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -6,18 +6,28 @@ from typing import Any
 
 import torch
 from torch import nn
-from torch.nn import functional
+from torch.nn.functional import relu
 
-from blocksight.vision.blockness import plan
-from blocksight.vision.blockness.plan import Part
-from training.blockness.examples import HEIGHT_STEPS_PER_PITCH
+from blocksight.vision.blockness.detect import volume
 
 Tensor = Any  # torch is not installed where types are checked
+WIDTH, COLUMN_WIDTH, MAP_WIDTH = 32, 8, 96
+# A residual branch starts this quiet, which lets a net train without normalisation.
+BRANCH_GAIN = 0.5
 
 
 def _conv(inputs: int, outputs: int, kernel: int = 3, stride: int = 1) -> Any:
-    conv = nn.Conv2d(inputs, outputs, kernel, stride, (kernel - 1) // 2, bias=False)
-    return nn.Sequential(conv, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+    return nn.Sequential(nn.Conv2d(inputs, outputs, kernel, stride, (kernel - 1) // 2), nn.ReLU())
+
+
+class _Conv3d(nn.Conv3d):
+    """Left to itself, torch takes a slower way for volumes as small as ours."""
+
+    def forward(self, points: Tensor) -> Tensor:
+        if not (self.training and torch.backends.mkldnn.is_available()):
+            return super().forward(points)
+        shape = self.padding, self.stride, self.dilation, self.groups
+        return torch.mkldnn_convolution(points, self.weight, self.bias, *shape)
 
 
 class UNet(nn.Module):
@@ -42,7 +52,7 @@ class UNet(nn.Module):
         self.merge = nn.ModuleList(_conv(width, width) for width in widths[:-1])
         self.out = nn.Conv2d(widths[0], outputs, 1)
 
-    def forward(self, features: Tensor) -> Tensor:
+    def logits(self, features: Tensor) -> Tensor:
         skips = []
         for down, blocks in zip(self.down, self.blocks, strict=True):
             features = down(features)
@@ -55,47 +65,83 @@ class UNet(nn.Module):
         return self.out(features)
 
 
-def hole_net() -> UNet:
-    net = UNet(3, 1, widths=(8, 24, 32), depths=(0, 1, 2))
-    nn.init.constant_(net.out.bias, -4)  # nearly every pixel is no hole
-    return net
+class HoleNet(UNet):
+    def __init__(self) -> None:
+        super().__init__(3, 1, widths=(8, 24, 32), depths=(0, 1, 2))
+        nn.init.constant_(self.out.bias, -4)  # nearly every pixel is no hole
+
+    def forward(self, picture: Tensor) -> Tensor:
+        return self.logits(picture)
 
 
-def arch_net() -> UNet:
-    net = UNet(9, plan.OUTPUTS, widths=(24, 40, 64, 80), depths=(1, 2, 2, 2))
-    with torch.no_grad():
-        net.out.weight *= 0.2
-        net.out.bias[plan.MARKS] = -4
-        net.out.bias[plan.PAINT] = 0.5
-        net.out.bias[plan.HEIGHT] = 1.5
-    return net
+class FeatureNet(UNet):
+    def __init__(self) -> None:
+        super().__init__(9, volume.FEATURES, widths=(24, 40, 64, 80), depths=(1, 2, 2, 2))
+        with torch.no_grad():
+            self.out.weight *= 0.2
+
+    @staticmethod
+    def maps(logits: Tensor) -> Tensor:
+        chances = logits[:, volume.PARTS].softmax(1), logits[:, volume.MARKS].sigmoid()
+        measures, rest = logits[:, volume.PAINT.start : volume.RIM], logits[:, volume.RIM :]
+        return torch.cat([*chances, measures, rest.tanh()], 1)
+
+    def forward(self, picture: Tensor) -> Tensor:
+        return self.maps(self.logits(picture))
 
 
-def hole_losses(outputs: Tensor, labels: Tensor) -> dict[str, Tensor]:
-    return {"holes": 20 * functional.binary_cross_entropy_with_logits(outputs, labels / 255)}
+class _Columns(nn.Module):
+    """Looks down each whole column and far across the lake, more cheaply than a 3D layer."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.narrow = _Conv3d(WIDTH, COLUMN_WIDTH, 1)
+        self.gather = _Conv3d(COLUMN_WIDTH, MAP_WIDTH, (volume.SLICES, 1, 1))
+        self.across = nn.ModuleList(
+            nn.Conv2d(MAP_WIDTH, MAP_WIDTH, 3, padding=reach, dilation=reach) for reach in (1, 2)
+        )
+        self.spread = nn.Conv2d(MAP_WIDTH, COLUMN_WIDTH * volume.SLICES, 1)
+        self.widen = _Conv3d(COLUMN_WIDTH, WIDTH, 1)
+
+    def forward(self, points: Tensor) -> Tensor:
+        narrow = self.narrow(relu(points))
+        lake = self.gather(narrow).squeeze(2)
+        for conv in self.across:
+            lake = lake + BRANCH_GAIN * conv(relu(lake))
+        return self.widen(self.spread(relu(lake)).reshape_as(narrow))
 
 
-def arch_losses(outputs: Tensor, labels: Tensor) -> dict[str, Tensor]:
-    outputs, truth = outputs.contiguous(), labels / 255
-    plastic = 1 - truth[:, Part.BACKGROUND]
-    area = plastic.sum() + 1
-    # Heads and tails are few, and the tie-break hangs on them.
-    part_weights = torch.tensor([1, 1, 1, 1, 1, 2, 2])[:, None, None]
-    mark_weights = torch.tensor([3, 10, 10, 14, 14])[:, None, None]
-    parts = -(outputs[:, plan.PARTS].log_softmax(1) * truth[:, plan.PARTS] * part_weights).sum(1)
-    marks = functional.binary_cross_entropy_with_logits(
-        outputs[:, plan.MARKS], truth[:, plan.MARKS], weight=mark_weights
-    )
-    paint = (outputs[:, plan.PAINT] * plastic[:, None] - truth[:, plan.PAINT]).abs()
-    height = outputs[:, plan.HEIGHT] * plastic - labels[:, plan.HEIGHT] / HEIGHT_STEPS_PER_PITCH
-    log_error = outputs[:, plan.HEIGHT_LOG_ERROR].clamp(-3, 2)
-    laplace = height.abs() * torch.exp(-log_error) + log_error * plastic
-    lines = [plan.RIM, plan.CORE]
-    drawing = functional.binary_cross_entropy_with_logits(outputs[:, lines], truth[:, lines])
-    return {
-        "parts": 2 * parts.mean(),
-        "marks": 3 * marks,
-        "paint": 1.5 * paint.sum() / area,
-        "height": 0.4 * laplace.sum() / area,
-        "lines": 5 * drawing,
-    }
+class ArchNet(nn.Module):
+    """Takes the sampled maps, offset by offset, and then `volume.viewing_planes`."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        offsets = len(volume.SAMPLE_OFFSETS)
+        self.take = _Conv3d(offsets * (volume.FEATURES + 1) + 3, 2 * WIDTH, 1)
+        self.mix = _Conv3d(2 * WIDTH, WIDTH, 1)
+        self.blocks = nn.ModuleList(
+            nn.Sequential(nn.ReLU(), _Conv3d(WIDTH, WIDTH, 3, padding=1))
+            if kind == "3"
+            else _Columns()
+            for kind in "33C3C3C3"
+        )
+        self.think = _Conv3d(WIDTH, 2 * WIDTH, 1)
+        self.out = _Conv3d(2 * WIDTH, volume.CHANNELS, 1)
+        with torch.no_grad():
+            for layer in self.modules():
+                if isinstance(layer, nn.Conv2d | nn.Conv3d) and layer is not self.out:
+                    nn.init.kaiming_normal_(layer.weight, nonlinearity="linear")
+            self.out.bias[volume.STARTS] = -5
+
+    def forward(self, samples: Tensor) -> Tensor:
+        heights, planes = samples[:, -3:-2], [samples[:, -3:-2] / 3 - 1, samples[:, -2:]]
+        for first in range(0, volume.FEATURES * len(volume.SAMPLE_OFFSETS), volume.FEATURES):
+            maps = samples[:, first : first + volume.FEATURES]
+            # Whether the plastic seen there is at this point, in front of it or behind it.
+            gap, plastic = maps[:, volume.HEIGHT : volume.HEIGHT + 1] - heights, 2 - 2 * maps[:, :1]
+            planes += [2 * maps[:, : volume.HEIGHT], maps[:, volume.HEIGHT + 1 :]]
+            planes += [plastic * gap.tanh(), plastic * (-3 * gap * gap).exp()]
+        points = self.mix(relu(self.take(torch.cat(planes, 1))))
+        for block in self.blocks:
+            points = points + BRANCH_GAIN * block(points)
+        return self.out(relu(self.think(relu(points))))

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from blocksight.vision.arrays import Bgr, Floats, Ints
-from blocksight.vision.blockness.camera import Camera
+from blocksight.vision.blockness.locate.camera import Camera
 from training.blockness.mesh import EYE_WHITE, PUPIL, Mesh, build_mesh
 from training.blockness.scene import Scene
 from training.blockness.surfaces import (
@@ -64,7 +64,8 @@ def render(scene: Scene, *, is_lake: bool = True) -> Picture:
     shown = rasterise(mesh, scene.camera, scene.size)
     covered = shown >= 0
     bgr[covered] = _shade(mesh, scene, light, rng)[shown[covered]]
-    tint = np.exp(rng.normal(0, 0.06, 3) + rng.uniform(-0.35, 0.12))
+    _shut_in(bgr, np.append(mesh.quads[:, :, 2].mean(axis=1), 0)[shown], rng)
+    tint = np.exp(rng.normal(0, 0.06, 3) + rng.triangular(-0.35, 0.1, 0.3))
     return Picture(_photograph(bgr, tint, rng), shown, mesh, tint)
 
 
@@ -136,8 +137,11 @@ def _shadowed(board: Bgr, mesh: Mesh, light: _Light, border: int, rng: np.random
 
 def _shade(mesh: Mesh, scene: Scene, light: _Light, rng: np.random.Generator) -> Bgr:
     """One colour for each quad."""
-    centres, normals = mesh.quads.mean(axis=1), mesh.normals
+    centres = mesh.quads.mean(axis=1)
+    normals = _unit(mesh.normals + rng.normal(0, scene.moulding.scales, mesh.normals.shape))
     paint = (scene.paints[mesh.owners] / 255) ** GAMMA
+    is_marked = rng.random(len(paint)) < scene.moulding.markings
+    paint[is_marked] = paint[is_marked] * rng.uniform(0.3, 1.2) + rng.uniform(0, 0.45) ** 2
     paint[mesh.materials == EYE_WHITE] = 0.85
     paint[mesh.materials == PUPIL] *= rng.uniform(0.02, 0.3)
     to_lamp, to_eye = (_unit(end - centres) for end in (light.lamp.eye, scene.camera.eye))
@@ -158,8 +162,16 @@ def _shade(mesh: Mesh, scene: Scene, light: _Light, rng: np.random.Generator) ->
     sheen = (
         rng.uniform(0, 0.16) ** 2 + rng.uniform(0, 0.12) * (1 - abs((normals * to_eye).sum(1))) ** 4
     )
-    linear = paint * (direct[:, None] + around) + (gloss + sheen)[:, None]
+    linear = paint * (direct[:, None] + around) * rng.uniform(1, 1.5) + (gloss + sheen)[:, None]
     return np.asarray(linear.clip(0, 1) ** (1 / GAMMA) * 255, np.uint8)
+
+
+def _shut_in(bgr: Bgr, heights: Floats, rng: np.random.Generator) -> None:
+    """Darken what lies just behind something nearer: it gets less of the room's light."""
+    seen = heights[::2, ::2].astype(np.float32)
+    depth = sum((cv2.blur(seen, (reach, reach)) - seen).clip(0, 0.6) for reach in (5, 15))
+    light = np.uint8(255 * np.exp(-rng.uniform(0, 0.45) * depth))
+    cv2.multiply(bgr, cv2.resize(cv2.merge([light] * 3), bgr.shape[1::-1]), bgr, 1 / 255)
 
 
 def _unit(vectors: Floats) -> Floats:
@@ -174,7 +186,9 @@ def _photograph(bgr: Bgr, tint: Floats, rng: np.random.Generator) -> Bgr:
     if rng.random() < 0.3:
         glare = np.uint8((clouds(rng, (32, 24), 5) - 0.5).clip(0, 2) * rng.uniform(5, 35))
         bgr = cv2.add(bgr, cv2.resize(cv2.merge([glare] * 3), size))
-    bgr = cv2.GaussianBlur(bgr, (0, 0), 0.55 + rng.exponential(0.3))
+    bgr = cv2.GaussianBlur(bgr, (0, 0), 0.45 + rng.exponential(0.25))
+    sharpening = rng.uniform(0, 0.8) * (rng.random() < 0.5)
+    bgr = cv2.addWeighted(bgr, 1 + sharpening, cv2.blur(bgr, (3, 3)), -sharpening, 0)
     grain = rng.standard_normal((120, 160, 3), np.float32) * rng.exponential(3)
     noise = np.tile(grain.astype(np.int8), (size[1] // 120 + 1, size[0] // 160 + 1, 1))
     bgr = cv2.add(bgr, noise[: size[1], : size[0]], dtype=cv2.CV_8U)

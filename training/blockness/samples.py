@@ -9,13 +9,10 @@ from pathlib import Path
 
 import cv2
 
-from blocksight import read_photo
+from blocksight import load, read_photo
 from blocksight.engine.blockness import Position, default_kit
 from blocksight.engine.blockness.formats.positions import position_to_dict
 from blocksight.engine.errors import NoBoardError
-from blocksight.games import Options, game_named
-from blocksight.vision.blockness.reader import read_lake
-from blocksight.vision.photo import load_photo
 from training.blockness.games import Game, finished_game, visible_shares
 from training.blockness.render import render
 
@@ -40,7 +37,7 @@ def main() -> None:
         game, photo = next(shot for shot in shots if _reads_plainly(*shot))
         path = FOLDER / f"blockness-{name}.jpg"
         path.write_bytes(photo)
-        answer = game_named("blockness").judge(position_to_dict(game.as_seen()), Options())
+        answer = load(json.dumps(position_to_dict(game.as_seen())).encode())
         path.with_suffix(".json").write_text(
             json.dumps(answer.to_dict() | {"source": path.name}) + "\n"
         )
@@ -55,16 +52,16 @@ def _photo(game: Game, tilt: float, heading: float) -> bytes:
 
 def _reads_plainly(game: Game, photo: bytes) -> bool:
     try:
-        reading = read_lake([load_photo(photo)])
+        answer = read_photo(photo, game="blockness")
     except NoBoardError:
         return False
-    read, true = reading.position, game.as_seen()
+    read, true = answer.played.record.position, game.as_seen()
     is_exact = (set(read.arches), read.heads, read.tails) == (
         set(true.arches),
         true.heads,
         true.tails,
     )
-    return is_exact and not read_photo(photo).provisional
+    return is_exact and not answer.provisional
 
 
 def _is_fit(game: Game, tilt: float, heading: float) -> bool:

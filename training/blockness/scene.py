@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from blocksight.vision.arrays import Floats
-from blocksight.vision.blockness.camera import Camera
+from blocksight.vision.blockness.locate.camera import Camera
 from training.blockness.layout import Layout, random_layout
 from training.blockness.mesh import Moulding, random_moulding
 from training.blockness.surfaces import hsv
@@ -53,8 +53,8 @@ def random_scene(
     moulding = random_moulding(rng, tangle.level_step)
     names = colours or tuple(map(str, rng.choice(list(PLASTICS), 4, replace=False, p=PLASTIC_ODDS)))
     paints = np.array([hsv(*rng.uniform(*PLASTICS[name])) for name in names])
-    tilt, heading = rng.triangular(3, 50, 63), rng.uniform(0, 360)
-    share = rng.uniform(0.6, 0.97)  # of the picture that the lake fills
+    tilt, heading = rng.triangular(0, 45, 64), rng.uniform(0, 360)
+    share = rng.uniform(0.55, 1.0)  # of the picture that the lake fills
     size = (long_side, long_side * 3 // 4)
     camera = _aim(
         tangle,

@@ -57,6 +57,12 @@ def _water(zones: Ints, size: tuple[int, int], rng: np.random.Generator) -> Bgr:
         depth = cv2.GaussianBlur(cv2.resize(depth, small), (0, 0), 2) - 0.2
         depth += 0.1 * clouds(rng, small, 20)
     water = palette[np.clip(np.rint(depth), 1, 4).astype(int) % 4].astype(np.float32)
+    if rng.random() < 0.5:  # grass or shingle
+        mottle = np.dstack([clouds(rng, small, int(rng.integers(8, 60))) for _ in range(3)])
+        water *= 1 + rng.uniform(0, 0.25) * (mottle + mottle[..., :1]) * (depth > 3.5)[..., None]
+    if rng.random() < 0.3:  # a line round each zone
+        steps = cv2.morphologyEx(np.rint(depth), cv2.MORPH_GRADIENT, np.ones((2, 2))) > 0
+        water[steps] = hsv(hue, rng.uniform(0, 0.4), rng.choice([0.15, 0.8, 0.95]))
     water *= 1 + rng.uniform(0, 0.12) * clouds(rng, small, int(rng.integers(6, 70)))[..., None]
     picture: Bgr = cv2.resize(np.clip(water, 0, 255).astype(np.uint8), size)
     return picture
@@ -88,16 +94,17 @@ def _doodle(picture: Bgr, rng: np.random.Generator, count: int, *, faint: bool) 
 
 
 def _punch(picture: Bgr, holes: np.ndarray, eye: Floats, rng: np.random.Generator) -> None:
-    radius, power = rng.uniform(0.15, 0.39), rng.choice([2, 2, 2, 2, 2, 5])
+    radius, power = rng.uniform(0.13, 0.39), rng.choice([2, 2, 2, 2, 2, 5])
     offsets = (np.arange(TEXELS_PER_PITCH) + 0.5) / TEXELS_PER_PITCH - 0.5
     x, y = np.meshgrid(offsets, offsets)
     shift = eye[:2] / eye[2] * rng.choice([0, rng.uniform(0.05, 0.25)], p=[0.25, 0.75])
     mouth = (abs(x) ** power + abs(y) ** power) ** (1 / power)
     bottom = (abs(x - shift[0]) ** power + abs(y - shift[1]) ** power) ** (1 / power)
     depths = hsv(rng.uniform(0, 360), rng.uniform(0, 0.6), rng.uniform(0.01, 0.2))
-    if rng.random() < 0.08:  # a pale insert shows through
-        depths = hsv(rng.uniform(20, 60), rng.uniform(0, 0.3), rng.uniform(0.3, 0.85))
-    wall = hsv(rng.choice([35, 35, 210]), rng.uniform(0, 0.5), rng.uniform(0.15, 0.7))
+    if rng.random() < 0.4:  # a tray shows through, which may be pale or as blue as the water
+        hue = rng.choice([rng.uniform(20, 60), rng.uniform(190, 230), rng.uniform(0, 360)])
+        depths = hsv(hue, rng.uniform(0, 0.75) ** 2, rng.uniform(0.25, 0.98))
+    wall = hsv(rng.choice([35, 35, 210]), rng.uniform(0, 0.5), rng.uniform(0.15, 0.85))
     cell = np.where((bottom < radius)[..., None], depths, wall).astype(np.uint8)
     if rng.random() < 0.2:  # a printed ring
         cell[mouth > radius] = hsv(200, rng.uniform(0, 0.5), rng.uniform(0.5, 0.95))

@@ -1,14 +1,12 @@
-"""Render the scenes and train the hole and arch nets: python -m training.blockness.train
+"""Render the scenes and train the Block Ness nets: python -m training.blockness.train
 
 Examples and checkpoints are kept in .cache/blockness, and a stopped run goes on from there.
 """
 
 import argparse
-import copy
-import pickle
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from functools import partial
 from multiprocessing import Pool
 from pathlib import Path
 from typing import Any
@@ -18,167 +16,171 @@ import numpy as np
 import torch
 
 from blocksight.vision.arrays import Floats
-from blocksight.vision.blockness import plan
-from training.blockness import nets
-from training.blockness.examples import Example, make_examples
-from training.blockness.warm_start import load_shipped
+from blocksight.vision.blockness.detect import rectify, volume
+from blocksight.vision.blockness.locate import MODELS, colour_planes
+from training import fine_tuning
+from training.blockness import losses, nets
+from training.blockness.examples import Example, arch_labels, make_example, make_other_board
 from training.export import export_net
-from training.muon import Muon
-from training.precision import in_half_precision
 
-SCENES_PER_SHARD = 100
-CHECKPOINT_STEPS = 500
-# This share of the arch net's crops is the most tangled of a few: that is where it errs.
-TANGLE_SHARE, PLACES_TRIED = 0.7, 3
-MODELS = Path(plan.__file__).parent
+CHECKPOINT_STEPS = 100
+HOLE_CROP, HOLE_BATCH, ARCH_BATCH = 112, 12, 3
+# Each step changes a layer by about this share of its size.
+RATES = {"holes": 0.004, "features": 0.003, "arches": 0.01}
+FEATURE_LOSS_WEIGHT = 0.5
+BOARD_REPEATS = 3
 
-
-@dataclass(frozen=True)
-class Recipe:
-    name: str
-    build: Callable[[], Any]
-    losses: Callable[[Any, Any], dict[str, Any]]
-    planes: int
-    crop: int
-    batch: int
-
-
-HOLES = Recipe("holes", nets.hole_net, nets.hole_losses, planes=3, crop=112, batch=16)
-ARCHES = Recipe("arches", nets.arch_net, nets.arch_losses, planes=9, crop=160, batch=6)
+Losses = Callable[[Any, Any, np.random.Generator], dict[str, Any]]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--scenes", type=int, default=4000)
-    parser.add_argument("--hole-steps", type=int, default=3000)
-    parser.add_argument("--arch-steps", type=int, default=26000)
+    parser.add_argument("--scenes", type=int, default=16000)
+    parser.add_argument("--boards", type=int, default=1000, help="of Blokus, as what is no lake")
+    parser.add_argument("--hole-steps", type=int, default=5000)
+    parser.add_argument("--arch-steps", type=int, default=12000)
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--cache", type=Path, default=Path(".cache/blockness"))
+    parser.add_argument("--start", type=Path, default=MODELS, help="the nets to go on from, if any")
     parser.add_argument("--out", type=Path, default=MODELS)
-    parser.add_argument(
-        "--go-on-from", type=Path, metavar="ARCHES.onnx", help="train only that net"
-    )
     args = parser.parse_args()
-    args.cache.mkdir(parents=True, exist_ok=True)
-    pairs = load_examples(args.seed, args.scenes, args.cache, args.threads)
+    for folder in (args.cache, args.out):
+        folder.mkdir(parents=True, exist_ok=True)
+    with Pool(args.threads) as pool:
+        # Seeds below a million are left for tests and measurements.
+        seeds = range(10**6, 10**6 + args.scenes)
+        files = pool.map(partial(_example_file, args.cache, make_example), seeds, chunksize=4)
+        seeds = range(9 * 10**6, 9 * 10**6 + args.boards)
+        boards = pool.map(partial(_example_file, args.cache, make_other_board), seeds, chunksize=4)
     torch.set_num_threads(args.threads)
+    torch.set_flush_denormal(True)
+    torch.manual_seed(args.seed)
     cv2.setNumThreads(1)
-    if not args.go_on_from:
-        train(
-            HOLES, [holes for holes, _ in pairs], args.hole_steps, args.seed, args.cache, args.out
-        )
-    plans = [arches for _, arches in pairs if arches]
-    train(ARCHES, plans, args.arch_steps, args.seed, args.cache, args.out, args.go_on_from)
+    lakes = [file for file in files if "arches" in np.load(file)]
+    train(
+        {"holes": nets.HoleNet()},
+        _hole_losses,
+        files + BOARD_REPEATS * boards,
+        HOLE_BATCH,
+        args.hole_steps,
+        args,
+    )
+    pair = {"features": nets.FeatureNet(), "arches": nets.ArchNet()}
+    train(pair, _arch_losses, lakes, ARCH_BATCH, args.arch_steps, args)
 
 
-def load_examples(
-    seed: int, scenes: int, cache: Path, processes: int
-) -> list[tuple[Example, Example | None]]:
-    pairs = []
-    with Pool(processes) as pool:
-        for first in range(0, scenes, SCENES_PER_SHARD):
-            # Seeds below a million are left for tests and measurements.
-            seeds = range(
-                seed * 10**6 + first, seed * 10**6 + min(first + SCENES_PER_SHARD, scenes)
-            )
-            shard = cache / f"scenes-{seeds.start}-{seeds.stop}.pickle"
-            if not shard.exists():
-                part = shard.with_suffix(".part")
-                part.write_bytes(pickle.dumps(pool.map(make_examples, seeds, chunksize=2)))
-                part.replace(shard)
-            pairs += pickle.loads(shard.read_bytes())
-            print(f"{time.strftime('%X')} {len(pairs)} scenes", flush=True)
-    return pairs
+def _example_file(cache: Path, make: Callable[[int], Example], seed: int) -> Path:
+    file = cache / f"{seed}.npz"
+    if not file.exists():
+        np.savez_compressed(file.with_suffix(".part.npz"), **make(seed))
+        file.with_suffix(".part.npz").replace(file)
+    return file
 
 
 def train(
-    recipe: Recipe,
-    examples: list[Example],
-    steps: int,
-    seed: int,
-    cache: Path,
-    out: Path,
-    start: Path | None = None,
+    named: dict[str, Any], losses_of: Losses, files: list[Path], batch: int, steps: int, args: Any
 ) -> None:
-    torch.manual_seed(seed)
-    net = recipe.build().to(memory_format=torch.channels_last)
-    optimisers, forward = _optimisers(net), in_half_precision(net)
-    checkpoint, done = cache / f"{recipe.name}.pt", 0
+    """Train some nets together, on `batch` of the example `files` a step."""
+    together = torch.nn.ModuleDict(named)
+    for name, net in named.items():
+        if (shipped := args.start / f"{name}.onnx").exists():
+            fine_tuning.load_shipped(net, shipped, _input_shape(net))
+        if isinstance(net, nets.UNet):
+            net.to(memory_format=torch.channels_last)
+    optimisers, done = (
+        fine_tuning.scaled_optimisers([(net, RATES[name]) for name, net in named.items()]),
+        0,
+    )
+    checkpoint = args.cache / f"{'-'.join(named)}-{args.seed}.pt"
     if checkpoint.exists():
         done, *states = torch.load(checkpoint)
-        for owner, state in zip([net, *optimisers], states, strict=True):
+        for owner, state in zip([together, *optimisers], states, strict=True):
             owner.load_state_dict(state)
-    elif start:
-        batches = [_batch(recipe, examples, np.random.default_rng([seed, 0, n])) for n in range(8)]
-        load_shipped(net, start, torch.cat([inputs for inputs, _ in batches]))
-    recent: dict[str, float] = {}
+    recent: list[dict[str, float]] = []
     for step in range(done + 1, steps + 1):
-        inputs, labels = _batch(recipe, examples, np.random.default_rng([seed, step]))
-        losses = recipe.losses(forward(inputs), labels)
-        net.zero_grad()
-        torch.stack(list(losses.values())).sum().backward()
-        torch.nn.utils.clip_grad_norm_(net.parameters(), 5)
-        # Warm up, hold, then fall to nothing over the last half.
-        pace = min(step / 50, 1, 2 * (steps + 1 - step) / steps)
-        for optimiser in optimisers:
-            optimiser.param_groups[0]["lr"] = optimiser.defaults["lr"] * pace
-            optimiser.step()
-        recent = {k: 0.98 * recent.get(k, v.item()) + 0.02 * v.item() for k, v in losses.items()}
+        rng = np.random.default_rng([args.seed, step])
+        together.zero_grad()
+        for number in rng.integers(len(files), size=batch):
+            found = losses_of(together, np.load(files[number]), rng)
+            (torch.stack([*found.values()]).sum() / batch).backward()
+            recent.append({name: value.item() for name, value in found.items()})
+        torch.nn.utils.clip_grad_norm_(together.parameters(), 5)
+        # Warm up, hold, then fall to nothing over the last two thirds.
+        fine_tuning.step(optimisers, min(step / 100, 1, 1.5 * (steps + 1 - step) / steps))
         if step % CHECKPOINT_STEPS == 0 or step == steps:
-            torch.save([step, *(each.state_dict() for each in [net, *optimisers])], checkpoint)
-            _export(recipe, net, out)
-            shown = " ".join(f"{name} {value:.3f}" for name, value in recent.items())
-            print(f"{time.strftime('%X')} {recipe.name} {step}/{steps} {shown}", flush=True)
+            states = [each.state_dict() for each in [together, *optimisers]]
+            torch.save([step, *states], checkpoint.with_suffix(".part"))
+            checkpoint.with_suffix(".part").replace(checkpoint)
+            for name, net in named.items():
+                _export(net, args.out / f"{name}.onnx")
+            means = (f"{name} {np.mean([each[name] for each in recent]):.3f}" for name in found)
+            print(time.strftime("%X"), f"{step}/{steps}", *means, flush=True)
+            recent.clear()
 
 
-def _optimisers(net: Any) -> list[Any]:
-    kernels: list[Any] = []
-    others: list[Any] = []
-    for name, weights in net.named_parameters():
-        (kernels if weights.ndim == 4 and not name.startswith("out") else others).append(weights)
-    return [Muon(kernels, lr=0.015), torch.optim.AdamW(others, lr=0.004, weight_decay=0)]
+def _recolouring(rng: np.random.Generator) -> Floats:
+    return (np.eye(3) + rng.normal(0, 0.05, (3, 3))) * rng.uniform(0.8, 1.25)
 
 
-def _batch(recipe: Recipe, examples: list[Example], rng: np.random.Generator) -> tuple[Any, Any]:
-    crops = [
-        _crop(recipe, examples[i], rng) for i in rng.integers(len(examples), size=recipe.batch)
-    ]
-    inputs, labels = (torch.from_numpy(np.stack(each)) for each in zip(*crops, strict=True))
-    return inputs.contiguous(memory_format=torch.channels_last), labels.float()
+def _recoloured(bgr: Floats, mixing: Floats, rng: np.random.Generator) -> Floats:
+    mixed = (cv2.transform(bgr.astype(np.float32), mixing) + rng.uniform(-14, 8)).clip(0, 255)
+    return np.asarray(255 * cv2.pow(mixed / 255, np.exp(rng.normal(0, 0.08))), np.float32)
 
 
-def _crop(recipe: Recipe, example: Example, rng: np.random.Generator) -> tuple[Floats, Floats]:
-    side = recipe.crop
-    spare = (np.array(example.bgr.shape[:2]) - side).clip(0)
-    # Mostly from the middle, where the lake is; by whole pitches, to keep the holes' phase.
-    pitches = np.rint(rng.beta(2, 2, (PLACES_TRIED, 2)) * spare / plan.PIXELS_PER_PITCH)
-    places = pitches.astype(int) * plan.PIXELS_PER_PITCH
-    top, left = places[0]
-    if recipe is ARCHES and rng.random() < TANGLE_SHARE:
-        rims = example.labels[..., plan.RIM]
-        top, left = max(
-            places, key=lambda at: rims[at[0] // 2 :, at[1] // 2 :][: side // 2, : side // 2].sum()
-        )
-    bgr = np.zeros((side, side, 3), np.float32)
-    labels = np.zeros((side // 2, side // 2, example.labels.shape[2]), np.float32)
-    labels[..., 0] = 255 * (recipe is ARCHES)
-    for whole, crop, scale in ((example.bgr, bgr, 1), (example.labels, labels, 2)):
-        window = whole[top // scale :, left // scale :][: len(crop), : len(crop)]
-        crop[: window.shape[0], : window.shape[1]] = window
-    mixing = (np.eye(3) + rng.normal(0, 0.05, (3, 3))) * rng.uniform(0.8, 1.2)
-    bgr = (cv2.transform(bgr, mixing) + rng.uniform(-12, 12)).clip(0, 255)
-    if recipe is HOLES:
-        return plan.colour_planes(bgr), labels.transpose(2, 0, 1)
-    paint = labels[..., plan.PAINT] @ mixing.T
-    labels[..., plan.PAINT] = paint.clip(0, 255 - labels[..., :1])
-    return plan.net_input(bgr, example.nadir - (left, top, 0)), labels.transpose(2, 0, 1)
+def _batch_of_one(planes: Floats) -> Any:
+    return torch.from_numpy(planes)[None].float().contiguous(memory_format=torch.channels_last)
 
 
-def _export(recipe: Recipe, net: Any, out: Path) -> None:
-    sizes = {"picture": {2: "height", 3: "width"}, "maps": {2: "rows", 3: "columns"}}
-    file = out / f"{recipe.name}.onnx"
-    export_net(copy.deepcopy(net).eval(), (1, recipe.planes, 64, 64), sizes, file)
+def _hole_losses(named: Any, example: Any, rng: np.random.Generator) -> dict[str, Any]:
+    labels, half = example["holes"], HOLE_CROP // 2
+    top, left = np.rint(rng.beta(2, 2, 2) * (np.array(labels.shape) - half)).astype(int)
+    bgr = cv2.imdecode(example["photo"], cv2.IMREAD_COLOR)[2 * top :, 2 * left :]
+    bgr = _recoloured(bgr[:HOLE_CROP, :HOLE_CROP], _recolouring(rng), rng)
+    logits = named["holes"](_batch_of_one(colour_planes(bgr)))
+    return losses.hole_losses(logits, _batch_of_one(labels[None, top:, left:][:, :half, :half]))
+
+
+def _arch_losses(named: Any, file: Any, rng: np.random.Generator) -> dict[str, Any]:
+    example = {name: file[name] for name in file if name not in ("photo", "holes")}
+    mixing, labels = _recolouring(rng), example["features"].astype(np.float32)
+    labels[..., volume.PAINT] = (labels[..., volume.PAINT] @ mixing.T).clip(
+        0, 255 - labels[..., :1]
+    )
+    # The reader's idea of the camera is a little off.
+    eye = example["eye"] * (1, 1, rng.normal(1, 0.015)) + rng.normal(0, rng.uniform(0, 0.5), 3)
+    bgr = _recoloured(example["rectified"], mixing, rng)
+    planes = rectify.net_input(bgr, eye * volume.PIXELS_PER_PITCH)
+    logits = named["features"].logits(_batch_of_one(planes))
+    places = volume.sample_places(eye, example["first"], example["is_open"].shape)
+    grid = (places * volume.PIXELS_PER_PITCH + 0.5) * 2 / bgr.shape[1::-1] - 1
+    samples = torch.nn.functional.grid_sample(
+        nets.FeatureNet.maps(logits.contiguous()),
+        torch.from_numpy(grid).float().reshape(1, len(grid), -1, 2),
+        align_corners=False,
+    )
+    stacked = samples[0].transpose(0, 1).reshape(-1, *places.shape[1:4])
+    viewing = torch.from_numpy(volume.viewing_planes(places))
+    outputs = named["arches"](torch.cat([stacked, viewing])[None])[0]
+    dense = losses.feature_losses(logits, torch.from_numpy(labels).permute(2, 0, 1)[None])
+    return {
+        **losses.arch_losses(outputs, *map(torch.from_numpy, arch_labels(example))),
+        **{name: FEATURE_LOSS_WEIGHT * value for name, value in dense.items()},
+    }
+
+
+def _input_shape(net: Any) -> tuple[int, ...]:
+    if isinstance(net, nets.UNet):
+        return 1, net.down[0][0].in_channels, 64, 64
+    return 1, len(volume.SAMPLE_OFFSETS) * volume.FEATURES + 3, volume.SLICES, 12, 12
+
+
+def _export(net: Any, file: Path) -> None:
+    shape = _input_shape(net)
+    last = len(shape) - 1
+    sizes = {"input": {last - 1: "height", last: "width"}, "output": {last - 1: "y", last: "x"}}
+    export_net(net.eval(), shape, sizes, file)
+    net.train()
 
 
 if __name__ == "__main__":

@@ -85,10 +85,15 @@ class Camera:
 
 
 def random_camera(
-    rng: Generator, board_size: int, *, cell_pixels: float, max_tilt: float = 62, margin: float = 4
+    rng: Generator,
+    board_size: int,
+    *,
+    cell_pixels: float,
+    tilts: tuple[float, float] = (0, 62),
+    margin: float = 4,
 ) -> Camera:
     """A hand-held view with the whole board in it and up to `margin` cells of table round it."""
-    tilt = max_tilt * rng.random() ** 1.4
+    tilt = tilts[0] + (tilts[1] - tilts[0]) * rng.random() ** 1.4
     turn = rng.uniform(0, 360) if rng.random() < 0.45 else rng.integers(4) * 90 + rng.normal(0, 3)
     roll = rng.uniform(0, 360) if rng.random() < 0.3 else rng.integers(4) * 90 + rng.normal(0, 3)
     distance = board_size * rng.uniform(1.15 + tilt / 120, 3)

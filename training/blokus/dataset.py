@@ -20,7 +20,8 @@ PAPER, HAND, UNSURE = 5, 6, -1
 # Shares of a cell under a hand or a stray piece. In between, either answer is fair.
 STILL_VISIBLE, COVERED = 0.35, 0.7
 SHARD_SIZE = 100
-DUO_FIRST_SEED = 500_000
+DUO_FIRST_SEED, LOW_FIRST_SEED = 500_000, 600_000
+LOW_TILTS = 50, 75
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,9 +53,19 @@ def render_duo_example(seed: int) -> Example:
     return _example(rng, scene, DUO_SIZE, None)
 
 
+def render_low_example(seed: int) -> Example:
+    """As a player takes it from a chair."""
+    rng = np.random.default_rng([seed, 3])
+    scene = Scene(LOW_FIRST_SEED + seed, 24, rng.choice([0.5, 0.5, 1]), is_seen_from_low=True)
+    return _example(rng, scene, int(rng.choice([20] * 3 + [DUO_SIZE])), None)
+
+
 def _example(rng: np.random.Generator, scene: Scene, size: int, other: str | None) -> Example:
     cell_pixels = log_uniform(rng, 9, 18) if rng.random() < 0.4 else rng.uniform(18, 25)
-    camera = random_camera(rng, size, cell_pixels=cell_pixels)
+    if scene.is_seen_from_low:
+        camera = random_camera(rng, size, cell_pixels=rng.uniform(18, 38), tilts=LOW_TILTS)
+    else:
+        camera = random_camera(rng, size, cell_pixels=cell_pixels)
     quality = [cv2.IMWRITE_JPEG_QUALITY, int(98 - 65 * rng.random() ** 2.5)]
     if other:
         picture = scene.photograph_other(other, size, camera)

@@ -16,7 +16,7 @@ from blocksight.vision.arrays import Floats
 from blocksight.vision.blokus import nets
 from training.blokus import crops, networks
 from training.blokus.dataset import HAND, PAPER, UNSURE, Example
-from training.blokus.render import ALL_BOARDS, DUO_BOARDS, Pool
+from training.blokus.render import ALL_BOARDS, DUO_BOARDS, LOW_BOARDS, Pool
 from training.blokus.scene import DUO_SIZE
 
 # Duo has two colours fewer, so its stand-in and hand come two channels sooner.
@@ -35,6 +35,7 @@ class Lesson:
     loss: Callable[[nn.Module, Generator, Sequence[Example]], Tensor]
     gets_right: Callable[[nn.Module, Example], bool]
     pool: Pool = ALL_BOARDS
+    goes_on_from: Path | None = None
 
 
 def _batch(pictures: Sequence[Floats]) -> Tensor:
@@ -126,4 +127,13 @@ LESSONS = {
         DUO_BOARDS,
     ),
     "locator": Lesson(nets.LOCATOR, 10_000, networks.Locator, _locator_loss, _finds_most_centres),
+    "low": Lesson(
+        nets.LOW_CLASSIFIER,
+        20_000,
+        networks.classifier,
+        _classifier_loss,
+        _reads_either_board,
+        LOW_BOARDS,
+        goes_on_from=nets.CLASSIFIER,
+    ),
 }

@@ -42,7 +42,8 @@ class _Overview(nn.Module):
         self.tell = nn.Conv2d(width, width, 1)
 
     def forward(self, features: Tensor) -> Tensor:
-        return features + self.tell(self.pick(features).mean((2, 3), keepdim=True))
+        # Not a sum, which OpenCV 5 would fuse into the layer, and then refuse to broadcast.
+        return features - self.tell(self.pick(features).mean((2, 3), keepdim=True))
 
 
 class Locator(nn.Module):

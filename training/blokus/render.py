@@ -6,7 +6,13 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from training.blokus.dataset import Example, render_duo_example, render_example, render_shard
+from training.blokus.dataset import (
+    Example,
+    render_duo_example,
+    render_example,
+    render_low_example,
+    render_shard,
+)
 
 CACHE = Path(".cache/blokus")
 
@@ -21,6 +27,7 @@ class Pool:
 
 ALL_BOARDS = Pool(CACHE / "scenes", render_example, range(2, 80))
 DUO_BOARDS = Pool(CACHE / "duo-scenes", render_duo_example, range(2, 60))
+LOW_BOARDS = Pool(CACHE / "low-scenes", render_low_example, range(1, 22), range(1))
 
 
 def render_scenes(pools: Iterable[Pool]) -> None:
@@ -32,4 +39,4 @@ def render_scenes(pools: Iterable[Pool]) -> None:
 
 
 if __name__ == "__main__":
-    render_scenes([ALL_BOARDS, DUO_BOARDS])
+    render_scenes([ALL_BOARDS, DUO_BOARDS, LOW_BOARDS])

@@ -7,8 +7,8 @@ from random import Random
 
 import cv2
 
+from blocksight import load
 from blocksight.engine.blokus import CLASSIC, DUO, Position, Rule, playout, position_after
-from blocksight.games import Options, game_named
 from training.blokus.camera import Camera, board_outline
 from training.blokus.positions import position_with_foul
 from training.blokus.scene import Scene, grid_of
@@ -53,7 +53,7 @@ def render(sample: Sample) -> None:
     file = FOLDER / f"{sample.name}.jpg"
     cv2.imwrite(str(file), shot.bgr, [cv2.IMWRITE_JPEG_QUALITY, 86])
     truth = {"grid": rows, "corners": camera.to_pixels(board_outline(variant.size)).tolist()}
-    answer = game_named(variant.name).judge(truth, Options()).to_dict() | {"source": file.name}
+    answer = load(json.dumps(truth).encode()).to_dict() | {"source": file.name}
     lines = (f" {json.dumps(key)}: {json.dumps(value)}" for key, value in answer.items())
     file.with_suffix(".json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
 

@@ -1,7 +1,7 @@
 """A seeded table, board and set of pieces, which can be photographed with any position on it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -42,6 +42,7 @@ class Scene:
     harshness: float = 1  # 1 is wider than real light; 0.5 is an ordinary room
     purple_share: float = 0.55  # of Duo sets; the others are black and white
     has_sheen: bool = False  # a broad lamp is mirrored in the tiles, and dully in the board
+    is_seen_from_low: bool = False  # thick tiles matter then, and their tops mirror the room
 
     def photograph(
         self,
@@ -59,6 +60,10 @@ class Scene:
         rng = self._rng("set")
         palette = tiles.random_palette(rng, size == DUO_SIZE, self.purple_share)
         mould = tiles.random_mould(rng, palette, self.unit)
+        if self.is_seen_from_low:
+            low = self._rng("low")
+            sheen = np.float32(low.uniform(0, 0.7) ** 2) * (1 - mould.paleness)
+            mould = replace(mould, height=low.uniform(0.12, 0.52), paleness=mould.paleness + sheen)
         colour = boards.board_colour(rng, has_white_tiles=bool(mould.palette[2].min() > 0.85))
         rim = boards.random_rim(rng)
         table = draw_table(self._rng("table"), plane, colour)
@@ -116,7 +121,11 @@ class Scene:
         tops = tiles.tile_tops(rng, grid, body, mould, lamps)
         # Empty cells take a neighbour's colour, so that no white fringe is smeared round a tile.
         walls = cv2.erode(walls, np.ones((2, 2), np.uint8)) * np.float32(mould.wall_gain)
-        layers = [(walls, mould.height * k / WALL_LAYERS) for k in range(WALL_LAYERS)]
+        count = WALL_LAYERS * (3 if self.is_seen_from_low else 1)
+        layers = [(walls, mould.height * k / count) for k in range(count)]
+        if self.is_seen_from_low:  # light comes through the walls in bands
+            pale = rng.uniform(0, rng.uniform(0, 0.55), count).astype(np.float32)
+            layers = [(each + (1 - each) * pale[k], z) for k, (each, z) in enumerate(layers)]
         for layer, height in [*layers, (plane.padded(tops), mould.height)]:
             canvas = over(canvas, plane.lifted(layer, height), plane.lifted(mask, height))
         return canvas

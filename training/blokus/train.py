@@ -13,6 +13,7 @@ import numpy as np
 import torch
 from torch import nn
 
+from training import fine_tuning
 from training.blokus.dataset import load_shards
 from training.blokus.lessons import LESSONS
 from training.blokus.render import CACHE, render_scenes
@@ -21,9 +22,10 @@ from training.muon import Muon
 from training.precision import in_half_precision
 
 SEED = 0
-CHECKPOINT_STEPS = 2000
+CHECKPOINT_STEPS = 1000
 WARM_UP_STEPS = 100
-MUON_RATE, ADAM_RATE = 0.02, 0.004
+MUON_RATE, ADAM_RATE, FINE_TUNING_RATE = 0.02, 0.004, 0.004
+INPUT_SHAPE = 1, 3, 64, 64
 
 
 def train(name: str) -> None:
@@ -36,8 +38,13 @@ def train(name: str) -> None:
     pool = lesson.pool
     examples = list(load_shards(pool.folder, pool.training))
     boards = [one for one in load_shards(pool.folder, pool.validation) if one.labels is not None]
-    net = lesson.new_net().to(memory_format=torch.channels_last)
-    optimisers, forward = _optimisers(net), in_half_precision(net)
+    net = lesson.new_net()
+    if lesson.goes_on_from:
+        fine_tuning.load_shipped(fine_tuning.without_norms(net), lesson.goes_on_from, INPUT_SHAPE)
+        optimisers = fine_tuning.scaled_optimisers([(net, FINE_TUNING_RATE)])
+    else:
+        optimisers = _optimisers(net)
+    forward = in_half_precision(net.to(memory_format=torch.channels_last))
     parts, done, best = [net, *optimisers], 0, 0
     if checkpoint.exists():
         done, best, states = torch.load(checkpoint)
@@ -47,9 +54,7 @@ def train(name: str) -> None:
         pace = min(step / WARM_UP_STEPS, 1, 1.25 * (1.002 - step / lesson.steps))
         net.zero_grad()
         lesson.loss(forward, np.random.default_rng([SEED, step]), examples).backward()
-        for optimiser, rate in zip(optimisers, (MUON_RATE, ADAM_RATE), strict=True):
-            optimiser.param_groups[0]["lr"] = rate * pace
-            optimiser.step()
+        fine_tuning.step(optimisers, pace)
         if step % CHECKPOINT_STEPS == 0:
             with torch.no_grad():
                 right = sum(lesson.gets_right(net.eval(), board) for board in boards)
@@ -69,7 +74,7 @@ def _optimisers(net: nn.Module) -> list[torch.optim.Optimizer]:
 
 def _export(net: nn.Module, file: Path) -> None:
     sizes = {"picture": {2: "height", 3: "width"}, "map": {2: "rows", 3: "columns"}}
-    export_net(net, (1, 3, 64, 64), sizes, file, opset=17)
+    export_net(net, INPUT_SHAPE, sizes, file, opset=17)
 
 
 def main() -> None:
@@ -79,7 +84,10 @@ def main() -> None:
     names = [only] if only else list(LESSONS)
     render_scenes({LESSONS[name].pool for name in names})
     with ProcessPoolExecutor(2, get_context("spawn")) as workers:
-        list(workers.map(train, names))
+        for is_second in (False, True):  # a net that goes on from another waits for it
+            list(
+                workers.map(train, [n for n in names if bool(LESSONS[n].goes_on_from) == is_second])
+            )
 
 
 if __name__ == "__main__":

@@ -1,194 +1,120 @@
-"""Photos of a Block Ness lake in; arches, heads, tails and doubts out."""
+"""Photos of a Block Ness lake in; its position and doubts out."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from blocksight.engine.blockness import Hole, Kit, Position
-from blocksight.engine.blockness.kit import PLAYER_COUNTS
-from blocksight.engine.blockness.table import Doubt, DoubtKind
+from blocksight.engine.blockness import Hole, Kit
+from blocksight.engine.blockness.assumed_kit import lake_around
+from blocksight.engine.blockness.position import neighbours
+from blocksight.engine.blockness.record import Doubt, DoubtKind, Record
 from blocksight.engine.errors import BlocksightError, NoBoardError
 from blocksight.vision.arrays import Floats, Ints
-from blocksight.vision.blockness import align
-from blocksight.vision.blockness.camera import transform
-from blocksight.vision.blockness.doubts import Scrutiny, is_cut_off, scrutinise
-from blocksight.vision.blockness.evidence import Evidence, sample_view
-from blocksight.vision.blockness.figures import Figures, find_figures
-from blocksight.vision.blockness.fitting import Arches
-from blocksight.vision.blockness.levels import Levels, settle_levels
-from blocksight.vision.blockness.locate import NO_LAKE, is_aside, water_colours
-from blocksight.vision.blockness.palette import name_paints
-from blocksight.vision.blockness.reading import BgrColour, LakeReading, SeenArch
-from blocksight.vision.blockness.rebuild import Model, Sketch, arches_of, rebuild, sketch, thinned
-from blocksight.vision.blockness.view import LakeView, as_holes, as_points, view_lake
+from blocksight.vision.blockness.detect.view import LakeView, view_lake
+from blocksight.vision.blockness.infer import align
+from blocksight.vision.blockness.infer.candidates import candidates_in, holes_at
+from blocksight.vision.blockness.infer.position import Inference, Known
+from blocksight.vision.blockness.locate import is_aside, water_colours
 from blocksight.vision.photo import Photo
 
-MAX_VIEWS = 6
-MIN_SHARED_ARCHES = 0.2  # of those in the poorer view; chance alone gives one or two
-ANOTHER_VIEW = "Take a second photo from another side, best from a corner."
+# The share of the holes seen that may lie off the kit's map: pebbles of the shore's print.
+MAX_STRAY_HOLES = 0.08
+CUT_OFF = "Part of the lake is outside the picture. Step back and take it again."
 
 
-def read_lake(
-    photos: Sequence[Photo], *, kit: Kit | None = None, in_play: bool = True
-) -> LakeReading:
-    """Read one position from one or more photos, taken from any sides.
+@dataclass(frozen=True, eq=False)
+class Lake:
+    """Views of one lake, numbered as its kit is or else from the top left of the first."""
 
-    Holes are numbered as the first photo shows them or, with a `kit`, as the kit does, which also
-    names the colours and the levels. Raises NoBoardError unless every photo shows a lake, and
-    BlocksightError if they show different games. Unless `in_play`, the arches need not join up.
+    views: Sequence[LakeView]
+    kit: Kit | None
+    """None also if this is not the lake of the kit that was given."""
+
+    @cached_property
+    def holes(self) -> frozenset[Hole]:
+        return holes_at(holes_seen(self.views))
+
+    @property
+    def corners(self) -> tuple[tuple[float, float], ...]:
+        """Of its bounding box, in pixels of the first photo, clockwise from hole (0, 0)."""
+        bottom, right = np.max(list(self.kit.holes if self.kit else self.holes), axis=0) + 0.5
+        box = np.array([(-0.5, -0.5, 0), (right, -0.5, 0), (right, bottom, 0), (-0.5, bottom, 0)])
+        view = self.views[0]
+        return tuple((x, y) for x, y in (view.camera.project(box) / view.photo.scale).tolist())
+
+    @property
+    def projection(self) -> Floats:
+        """The 3x4 matrix from (column, row, height, 1) to pixels of the first photo."""
+        camera = self.views[0].camera.zoomed(1 / self.views[0].photo.scale)
+        surface, (x, y, z) = camera.homography, camera.eye
+        return np.insert(surface, 2, -surface @ (x, y, 1) / z, axis=1)
+
+    def infer(self, known: Known) -> Inference:
+        """Raises NoBoardError for a dotted cloth, which has no monsters and is not the subject."""
+        inference, first = Inference(candidates_in(self.views), known), self.views[0]
+        if not inference.scene.ends and is_aside(first.photo.bgr, first.camera, first.open_holes):
+            raise NoBoardError
+        return inference
+
+    def record(self, inference: Inference) -> Record:
+        position, doubts = inference.position, inference.doubts()
+        ends = (hole for ends in position.both_ends for hole in ends.values())
+        beside = np.array([near[::-1] for hole in ends for near in neighbours(hole)], int).reshape(
+            -1, 2
+        )
+        if not np.any(
+            [view.at(view.in_picture * 1.0, beside) for view in self.views], axis=0
+        ).all():
+            doubts += (Doubt(DoubtKind.HIDDEN, CUT_OFF),)
+        lake = None if self.kit else lake_around(self.holes)
+        levels = tuple(round(top, 2) for top in inference.rungs.tolist())
+        return Record(position, kit=self.kit, lake=lake, doubts=doubts, levels=levels)
+
+
+def view_all(photos: Sequence[Photo], is_film: bool = False) -> dict[int, LakeView]:
+    """The photos that show a lake, by their places, with their holes numbered alike.
+
+    Raises NoBoardError if none does, and `views-differ` if two photos show different lakes.
     """
-    if not 1 <= len(photos) <= MAX_VIEWS:
-        raise BlocksightError("bad-option", f"Give from 1 to {MAX_VIEWS} photos of the lake.")
-    whole = _combined([sketch(view_lake(photo)) for photo in photos])
-    kit_tops = np.array(kit.tops_in_pitches) if kit else None
-    model = rebuild(whole.evidence, whole.arches, whole.style, kit_tops, in_play)
-    # A checked cloth passes for a lake, but it lies round something else, and has no heads on it.
-    figures = sum(len(model.search.figures[span]) for span, _ in model.scene)
-    lake = whole.view.photo.bgr, whole.view.camera, as_points(whole.view.holes)
-    if figures < min(PLAYER_COUNTS) and is_cut_off(model) and is_aside(*lake):
-        raise NoBoardError(NO_LAKE)
-    spans = arches_of(model.search, model.scene).spans
-    levels = settle_levels(spans, model.tops, model.errors, model.style, kit_tops)
-    return _report(model, whole.paints, levels, kit)
+    views: dict[int, LakeView] = {}
+    for number, photo in enumerate(photos):
+        try:
+            view = view_lake(photo)
+        except NoBoardError:
+            continue
+        if earlier := list(views.values()):
+            view = align.aligned(view, holes_seen(earlier), candidates_in(earlier, least=0))
+            if not any(align.are_one_lake(view, other) for other in earlier):
+                if is_film:
+                    continue
+                message = (
+                    "These photos do not show the same position. Combine photos of one lake only."
+                )
+                raise BlocksightError("views-differ", message)
+        views[number] = view
+    if not views:
+        raise NoBoardError
+    return views
 
 
-def _combined(sketches: list[Sketch]) -> Sketch:
-    """One sketch with the evidence of all, numbered as the first."""
-    if len(sketches) == 1:
-        return sketches[0]
-    first = sketches[0]
-    paints, spans, colours = first.paints, first.arches.spans, first.arches.colours
-    views: list[tuple[LakeView, Floats, Ints]] = [(first.view, paints, np.arange(len(paints)))]
-    for other in sketches[1:]:
-        holes = np.concatenate([as_points(view.holes) for view, _, _ in views])
-        change, shared = align.align_views(
-            as_points(other.view.holes), other.arches.spans, np.unique(holes, axis=0), spans
+def numbered(views: Sequence[LakeView], kit: Kit | None) -> Lake:
+    holes = holes_seen(views)
+    if kit:
+        brightness = water_colours(views[0].photo.bgr, views[0].camera, holes).sum(axis=1)
+        is_open = views[0].at(views[0].ground[0], holes) > 0.5
+        change = align.onto_kit(
+            holes, np.where(is_open, brightness, np.median(brightness[is_open])), kit
         )
-        fewest = min(len(first.arches.spans), len(other.arches.spans))
-        if shared < int(MIN_SHARED_ARCHES * fewest):
-            message = "These photos do not show the same position. Combine photos of one lake only."
-            raise BlocksightError("views-differ", message)
-        paints, places = align.match_paints(paints, other.paints)
-        views.append((other.view.renumbered(change), other.paints, places))
-        its_colours = places[other.arches.colours]
-        spans += align.moved(other.arches.spans, change)[its_colours >= 0]
-        colours = np.append(colours, its_colours[its_colours >= 0])
-    samples = []
-    for view, own_paints, places in views:
-        as_seen = paints.copy()
-        as_seen[places[places >= 0]] = own_paints[places >= 0]
-        samples.append(sample_view(view, as_seen))
-    style = max(sketches, key=lambda each: len(each.arches.spans)).style
-    evidence = Evidence(samples, max(1, len(paints)))
-    return Sketch(evidence, paints, thinned(evidence, Arches(spans, colours), style), style)
+        lake = Lake([view.renumbered(change) for view in views], kit)
+        if len(lake.holes - kit.holes) <= MAX_STRAY_HOLES * len(lake.holes):
+            return lake
+    return Lake([view.renumbered(align.to_top_left(holes)) for view in views], None)
 
 
-def _report(model: Model, paints: Floats, levels: Levels, kit: Kit | None) -> LakeReading:
-    samples, arches = model.search.evidence.samples, arches_of(model.search, model.scene)
-    used = sorted(set(arches.colours.tolist()))
-    known = {name: pieces.rgb for name, pieces in kit.sets.items()} if kit else None
-    names = dict(zip(used, name_paints(paints[used], known), strict=True))
-    feet = as_holes(arches.spans.feet.reshape(-1, 2) * 1.0)
-    shades = _hole_shades([each.view for each in samples], feet)
-    change = _numbering(shades, feet, kit)
-
-    def renumber(hole: Hole) -> Hole:
-        x, y = transform(change, np.array(hole[::-1], float))
-        return round(y), round(x)
-
-    scrutiny, spans = scrutinise(model), align.moved(arches.spans, change)
-    seen = [
-        SeenArch(
-            colour=names[colour],
-            holes=spans.holes(n),
-            level=levels.numbers[n],
-            height=float(model.tops[n]),
-            height_error=float(model.errors[n]),
-            visible=scrutiny.visible[n],
-            certain=not scrutiny.doubts[n] and levels.certain[n],
-        )
-        for n, colour in arches.choices()
-    ]
-    figures = {names[c]: find_figures(arches.spans[arches.colours == c], c, samples) for c in used}
-    gaps = [(names.get(gap.colour), tuple(map(renumber, gap.holes))) for gap in scrutiny.gaps]
-    position = Position(
-        tuple(each.arch for each in seen),
-        {name: renumber(each.head) for name, each in figures.items() if each.head},
-        {name: renumber(each.tail) for name, each in figures.items() if each.tail},
-    )
-    doubts = [*_count_doubts(seen, scrutiny, gaps), *_tie_doubts(seen, levels, figures, position)]
-    if is_cut_off(model):
-        message = "Part of the lake may be outside the picture. Step back and take it again."
-        doubts.append(Doubt(DoubtKind.HIDDEN, message))
-    return LakeReading(
-        position=position,
-        arches=tuple(sorted(seen, key=lambda each: each.arch)),
-        holes=frozenset(map(renumber, feet | shades.keys())),
-        hole_shades={renumber(hole): shade for hole, shade in shades.items()},
-        colours={names[colour]: _whole(paints[colour] * 255) for colour in used},
-        level_heights=levels.heights,
-        doubts=tuple(doubts),
-        style=model.style,
-        camera=samples[0].view.camera.zoomed(1 / samples[0].view.photo.scale).renumbered(change),
-    )
-
-
-def _hole_shades(views: list[LakeView], feet: frozenset[Hole]) -> dict[Hole, BgrColour]:
-    """The empty holes. One with no neighbour is a pebble of the shore's print, and is left out."""
-    shades: dict[Hole, BgrColour] = {}
-    for view in reversed(views):
-        holes = sorted(view.holes - feet)
-        around = [water_colours(view.photo.bgr, view.camera, as_points([hole])) for hole in holes]
-        shades |= {
-            hole: _whole(np.median(each, axis=0)) for hole, each in zip(holes, around, strict=True)
-        }
-    everything = feet | shades.keys()
-    return {
-        (row, column): shade
-        for (row, column), shade in shades.items()
-        if sum((row + r, column + c) in everything for r in (-1, 0, 1) for c in (-1, 0, 1)) > 1
-    }
-
-
-def _numbering(shades: Mapping[Hole, BgrColour], feet: frozenset[Hole], kit: Kit | None) -> Floats:
-    holes = as_points([*shades, *feet])
-    if kit is None:
-        return align.to_top_left(holes)
-    brightness = [sum(shade) for shade in shades.values()]
-    return align.align_to_kit(holes, np.pad(brightness, (0, len(feet)), mode="median") * 1.0, kit)
-
-
-def _count_doubts(
-    seen: list[SeenArch], scrutiny: Scrutiny, gaps: list[tuple[str | None, tuple[Hole, ...]]]
-) -> Iterator[Doubt]:
-    for arch, kind in zip(seen, scrutiny.doubts, strict=True):
-        if kind:
-            message = f"One of {arch.colour}'s segments is hard to make out. {ANOTHER_VIEW}"
-            yield Doubt(kind, message, arch.colour, arch.holes)
-    for colour, holes in gaps:
-        whose = f"One of {colour}'s segments" if colour else "A segment"
-        yield Doubt(DoubtKind.HIDDEN, f"{whose} may be hidden. {ANOTHER_VIEW}", colour, holes)
-
-
-def _tie_doubts(
-    seen: list[SeenArch], levels: Levels, figures: Mapping[str, Figures], position: Position
-) -> Iterator[Doubt]:
-    for arch, certain in zip(seen, levels.certain, strict=True):
-        if not certain:
-            message = (
-                f"The height of one of {arch.colour}'s segments is not clear. "
-                "Take a second photo from lower down."
-            )
-            yield Doubt(DoubtKind.HEIGHT, message, arch.colour, arch.holes)
-    for colour, each in figures.items():
-        if not each.certain:
-            message = f"It is not clear where {colour}'s head and tail are. {ANOTHER_VIEW}"
-            yield Doubt(DoubtKind.END, message, colour, tuple(position.ends_of(colour).values()))
-        elif not each.is_tail_certain and colour in position.tails:
-            message = f"It is not clear where {colour}'s tail is. {ANOTHER_VIEW}"
-            yield Doubt(DoubtKind.END, message, colour, (position.tails[colour],))
-
-
-def _whole(bgr: Floats) -> BgrColour:
-    blue, green, red = np.rint(bgr).clip(0, 255).astype(int).tolist()
-    return blue, green, red
+def holes_seen(views: Sequence[LakeView]) -> Ints:
+    """Open, or with a foot in them. One with no neighbour is a pebble of the shore's print."""
+    found = [places for v in views for places in (v.open_holes, v.likely_feet(2).reshape(-1, 2))]
+    holes = np.unique(np.concatenate(found), axis=0)
+    return np.asarray(holes[(abs(holes[:, None] - holes).max(axis=2) <= 1).sum(axis=1) > 1])

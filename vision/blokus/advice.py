@@ -1,21 +1,22 @@
 """What is poor about a photo, in words that say what to do about it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
-from blocksight.engine.blokus import CLASSIC, from_cells
+from blocksight.engine.blokus import from_cells
 from blocksight.engine.blokus.notation import cells_in_words
+from blocksight.engine.verdict import Advice
 from blocksight.vision.arrays import Bgr, Mask
-from blocksight.vision.blokus import nets
+from blocksight.vision.blokus.classify import View
+from blocksight.vision.blokus.impostors import shows_pieces
 from blocksight.vision.blokus.nets import HIDDEN
 from blocksight.vision.blokus.observation import Observation
-from blocksight.vision.blokus.window import MIN_ON_BOARD, Window
+from blocksight.vision.blokus.window import Window
 from blocksight.vision.photo import Photo
 
-MAX_TILT_DEGREES = 57
+MAX_TILT_DEGREES = 70
 MIN_CELL_PIXELS = 9
 MIN_WHITE = 55
 # The share of an edge's steepness that a light extra blur removes: a soft edge loses little.
@@ -24,29 +25,26 @@ MIN_SHARPNESS = 0.2
 GLARE_SHARE = 0.15
 
 
-@dataclass(frozen=True)
-class Tip:
-    code: str
-    message: str
-
-
-TOO_STEEP = Tip(
+TOO_STEEP = Advice(
     "too-steep", "The photo is taken from too low. Hold the camera more above the board."
 )
-TOO_SMALL = Tip(
+TOO_SMALL = Advice(
     "too-small", "The board is small in the picture. Move closer, or send a larger photo."
 )
-TOO_DARK = Tip("too-dark", "The photo is too dark. Turn on a light and take it again.")
-BLURRED = Tip("blurred", "The photo is blurred. Hold still, tap the board to focus, and try again.")
+TOO_DARK = Advice("too-dark", "The photo is too dark. Turn on a light and take it again.")
+NOT_WITHIN_CORNERS = "No board fits these corners. Drag each ring to a corner of the squares."
+BLURRED = Advice(
+    "blurred", "The photo is blurred. Hold still, tap the board to focus, and try again."
+)
 
 
-def picture_faults(observation: Observation) -> list[Tip]:
+def picture_faults(observation: Observation) -> list[Advice]:
     """Faults of the whole picture, which make every cell less sure."""
     middle = np.full(2, observation.variant.size / 2)
     longest, shortest = np.linalg.svd(observation.view.cell_sides(middle), compute_uv=False)
     is_small = np.sqrt(longest * shortest) < MIN_CELL_PIXELS
     checks = [
-        (TOO_STEEP, shortest / longest < np.cos(np.radians(MAX_TILT_DEGREES))),
+        (TOO_STEEP, observation.view.tilt_degrees(middle) > MAX_TILT_DEGREES),
         (TOO_SMALL, is_small),
         (TOO_DARK, observation.cells.white.max() < MIN_WHITE),
         (BLURRED, not is_small and sharpness(observation.cells.flat) < MIN_SHARPNESS),
@@ -54,7 +52,7 @@ def picture_faults(observation: Observation) -> list[Tip]:
     return [tip for tip, applies in checks if applies]
 
 
-def local_faults(observation: Observation, doubtful: Mask) -> list[Tip]:
+def local_faults(observation: Observation, doubtful: Mask) -> list[Advice]:
     """Why some of the `doubtful` cells could not be read."""
     size, cells = observation.variant.size, observation.cells
     hidden = observation.chances[..., HIDDEN] > 0.5
@@ -71,26 +69,43 @@ def local_faults(observation: Observation, doubtful: Mask) -> list[Tip]:
         "glare": (glaring & ~hidden, "There is glare on {}. Add a photo from another side."),
     }
     return [
-        Tip(code, message.format(cells_in_words(from_cells(map(tuple, affected)), size)))
+        Advice(code, message.format(cells_in_words(from_cells(map(tuple, affected)), size)))
         for code, (where, message) in causes.items()
         if len(affected := np.argwhere(where & doubtful))
     ]
 
 
-def why_no_board(photo: Photo, near_misses: Sequence[Window]) -> str:
-    boardlike = [
-        w for w in near_misses if w.variant is CLASSIC and w.on_board >= MIN_ON_BOARD - 0.2
+def why_no_board(photo: Photo, near_misses: Sequence[tuple[Window, View]]) -> str:
+    """The reason, if it is known. Otherwise nothing: many things have a grid."""
+    cut = [
+        (w, view)
+        for w, view in near_misses
+        if w.is_cut and w.on_board > 0.9 and shows_pieces(w.cells)
     ]
-    if side := next((window.cut_side for window in boardlike if window.cut_side), None):
-        return f"The board's {side} edge is outside the picture. Step back and take it again."
-    if nets.highlight_of(photo.bgr).max() < MIN_WHITE:
-        return f"No board was found. {TOO_DARK.message}"
-    if boardlike:
-        return (
-            "There is a grid, but not a clear one of 20 by 20 or 14 by 14 cells. "
-            "Take the whole board from above, with nothing over its edges."
-        )
-    return "No board was found. Take a sharp photo of the whole board, from above."
+    if cut:
+        window, view = max(cut, key=lambda each: each[0].on_board + sum(each[0].contrasts))
+        outside = view.to_pixels(window.cells.nodes[~window.cells.in_picture])
+        beyond = np.hstack([-outside, outside - photo.size]).clip(0).sum(axis=0)
+        edge = ("left", "top", "right", "bottom")[beyond.argmax()]
+        return f"The board's {edge} edge is outside the picture. Step back and take it again."
+    return ""
+
+
+def why_unreadable(board: Observation) -> str:
+    """For a grid of the right size, most of whose cells are in doubt. Nothing if it is no board."""
+    if not shows_pieces(board.cells):
+        return ""
+    faults = picture_faults(board)
+    remedy = faults[0].message if faults else "Take it again from above, with nothing over it."
+    return f"Too little of the board can be made out. {remedy}"
+
+
+def several_boards(read: Observation, other: Observation) -> Advice:
+    right, down = np.mean(read.corners, axis=0) - np.mean(other.corners, axis=0)
+    across, along = "right" if right > 0 else "left", "lower" if down > 0 else "upper"
+    which = across if abs(right) > abs(down) else along
+    message = f"There is more than one board in the photo, and the {which} one was read."
+    return Advice("several-boards", f"{message} Take a photo of each.")
 
 
 def sharpness(bgr: Bgr) -> float:

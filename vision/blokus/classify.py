@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -32,6 +33,11 @@ class View:
     def to_pixels(self, nodes: Floats) -> Floats:
         return self.lens.bend(self.lattice.to_pixels(nodes), self.photo.size)
 
+    def tilt_degrees(self, node: Floats) -> float:
+        """How far from overhead the camera sees the board at `node`."""
+        longest, shortest = np.linalg.svd(self.cell_sides(node), compute_uv=False)
+        return float(np.degrees(np.arccos(shortest / max(longest, 1e-9))))
+
     def cell_sides(self, node: Floats) -> Floats:
         """The pixel steps of one cell along x and along y at `node`, as rows."""
         here, *next_door = self.to_pixels(node + np.array([[0.0, 0], [1, 0], [0, 1]]))
@@ -48,6 +54,11 @@ class CellMap:
     white: Floats
     output: Floats  # the classifier's channels, last
     in_picture: Mask
+    net: Path  # the classifier that suits this view
+
+    @property
+    def is_from_low(self) -> bool:
+        return self.net == nets.LOW_CLASSIFIER
 
     @property
     def on_board(self) -> Floats:
@@ -73,17 +84,20 @@ class CellMap:
             self.white,
             self.output[cells],
             self.in_picture[cells],
+            self.net,
         )
 
 
 def classify_cells(view: View, columns: range, rows: range, white_from: Mask) -> CellMap:
     """`white_from` marks cells that are surely on the board: the palest of them set the white."""
     nodes = node_grid(columns, rows)
-    flat, centres = from_above(view, columns, rows, nodes[white_from].mean(0))
+    flat, centres = from_above(view, columns, rows, middle := nodes[white_from].mean(0))
+    is_low = view.tilt_degrees(middle) > nets.LOW_FROM_DEGREES
+    net = nets.LOW_CLASSIFIER if is_low else nets.CLASSIFIER
     white_of = view.palette.white_of if view.palette else nets.white_of
     white = white_of(cell_colours(flat)[white_from])
     in_picture = ((centres >= 0) & (centres <= np.array(view.photo.size) - 1)).all(-1)
-    return CellMap(nodes, flat, white, _run(flat, white, view.palette), in_picture)
+    return CellMap(nodes, flat, white, _run(net, flat, white, view.palette), in_picture, net)
 
 
 def from_above(view: View, columns: range, rows: range, middle: Floats) -> tuple[Bgr, Floats]:
@@ -98,7 +112,7 @@ def from_above(view: View, columns: range, rows: range, middle: Floats) -> tuple
 
 def with_second_opinion(cells: CellMap, palette: Palette | None) -> CellMap:
     """Averaged with the view of the same cells upside down, in which the net errs differently."""
-    upside_down = _run(cv2.flip(cells.flat, -1), cells.white, palette)[::-1, ::-1].copy()
+    upside_down = _run(cells.net, cv2.flip(cells.flat, -1), cells.white, palette)[::-1, ::-1].copy()
     upside_down[..., nets.CENTRE_OFFSET] *= -1
     return replace(cells, output=(cells.output + upside_down) / 2)
 
@@ -106,7 +120,7 @@ def with_second_opinion(cells: CellMap, palette: Palette | None) -> CellMap:
 def with_mirrored_opinions(cells: CellMap, palette: Palette | None) -> CellMap:
     """Two more views, for cells that have had their second opinion and are still unsure."""
     flat = cv2.transpose(cells.flat)
-    mirrored = replace(cells, flat=flat, output=_run(flat, cells.white, palette))
+    mirrored = replace(cells, flat=flat, output=_run(cells.net, flat, cells.white, palette))
     output = with_second_opinion(mirrored, palette).output.swapaxes(0, 1).copy()
     output[..., nets.CENTRE_OFFSET] = output[..., nets.CENTRE_OFFSET][..., ::-1]
     return replace(cells, output=(cells.output + output) / 2)
@@ -132,9 +146,9 @@ def cell_colours(flat: Bgr) -> Floats:
     return middles.astype(np.float32)
 
 
-def _run(flat: Bgr, white: Floats, palette: Palette | None) -> Floats:
+def _run(net: Path, flat: Bgr, white: Floats, palette: Palette | None) -> Floats:
     picture = palette.to_shop_colours(flat, white) if palette else flat
-    output: Floats = run_net(nets.CLASSIFIER, nets.net_input(picture, white)[None])[0]
+    output: Floats = run_net(net, nets.net_input(picture, white)[None])[0]
     return output.transpose(1, 2, 0)
 
 

@@ -26,6 +26,7 @@ EDGES = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 @dataclass(frozen=True, eq=False)
 class Decoding:
     position: Position
+    kinds: Ints  # the same, as indices into the chances
     doubtful: Mask  # includes the stand-ins
     stand_ins: Mask
 
@@ -51,7 +52,7 @@ def most_likely_position(
     for extra, row, column, _ in search.rereadings(margin):
         doubtful[row, column] |= extra < margin
     stand_ins = covered & (chances[..., STAND_IN] > chances[..., HIDDEN])
-    return Decoding(Position(variant, tuple(search.boards[1:])), doubtful, stand_ins)
+    return Decoding(Position(variant, tuple(search.boards[1:])), search.kinds, doubtful, stand_ins)
 
 
 def bitboard_of(cells: Mask) -> Bitboard:

@@ -1,6 +1,7 @@
 """From a photo to an observation of its board, or to the reason why there is none."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
@@ -20,8 +21,8 @@ from blocksight.vision.blokus.classify import (
     with_mirrored_opinions,
     with_second_opinion,
 )
-from blocksight.vision.blokus.impostors import is_part_of_classic
-from blocksight.vision.blokus.locate import candidate_patches
+from blocksight.vision.blokus.impostors import is_other_game, is_part_of_classic
+from blocksight.vision.blokus.locate import candidate_patches, cell_centres, search_zooms
 from blocksight.vision.blokus.observation import Observation
 from blocksight.vision.blokus.palette import Palette
 from blocksight.vision.blokus.straighten import straightened
@@ -36,7 +37,10 @@ MARGIN = 2
 MAX_CANDIDATES = 16
 # A board that fits worse than this is compared with other lattices through the same photo.
 GOOD_FIT, MAX_RIVALS = 0.86, 4
+POOR_FIT = 0.7
 MAX_REFITS = 3
+# A second board is looked for if this share of a small one's cells shows outside the first.
+MIN_SECOND_BOARD = 0.25
 # The net was trained mostly on lattices closer than this, in cells.
 WELL_CENTRED = 0.17
 # A lattice further off than this, under a cell less sure than that, is drawn again without bends.
@@ -56,6 +60,13 @@ class Setup:
     palettes: Mapping[str, Palette] = field(default_factory=dict)  # by variant name
     shows_another_game: Callable[[Photo], bool] = lambda _: False
 
+    def with_less_of_the_profile(self) -> Iterator["Setup"]:
+        """This, and then without its colours, its lens or both, as far as it has them."""
+        for lens in dict.fromkeys([self.lens, Lens()]):
+            yield replace(self, lens=lens)
+            if self.palettes:
+                yield replace(self, lens=lens, palettes={})
+
     @property
     def variants(self) -> tuple[Variant, ...]:
         return (self.variant,) if self.variant else (CLASSIC, DUO)
@@ -63,7 +74,7 @@ class Setup:
 
 def find_board(photo: Photo, setup: Setup) -> Observation:
     """Raises NoBoardError, with advice, unless a whole board is in the photo."""
-    near_misses: list[Window] = []
+    near_misses: list[tuple[Window, View]] = []
     boards: list[Observation] = []
     patches = candidate_patches(
         photo, setup.lens, is_futile=lambda: not boards and setup.shows_another_game(photo)
@@ -77,15 +88,13 @@ def find_board(photo: Photo, setup: Setup) -> Observation:
         boards.append(found)
         if fit_of(found) > GOOD_FIT or len(boards) == MAX_RIVALS:
             break
-    if not boards:
+    # A lattice of the wrong size can be squeezed into what shows of a board that is cut off.
+    if not boards or (max(map(fit_of, boards)) < POOR_FIT and why_no_board(photo, near_misses)):
         raise NoBoardError(why_no_board(photo, near_misses))
     best = _or_straightened(max(boards, key=fit_of))
     if best.variant not in setup.variants:
         size = best.variant.size
-        raise NoBoardError(
-            f"This board has {size} by {size} cells, which is not the game asked for. "
-            "Leave the choice of game to blocksight."
-        )
+        raise NoBoardError(f"This board has {size} by {size} cells, and so is of another game.")
     return _in_own_palette(best, setup)
 
 
@@ -178,14 +187,17 @@ def _look_at(view: View, variant: Variant) -> CellMap:
     return classify_cells(view, span, span, np.pad(np.ones((variant.size,) * 2, bool), MARGIN))
 
 
-def _settle(view: View, cells: CellMap, variants: Sequence[Variant]) -> Observation | list[Window]:
+def _settle(
+    view: View, cells: CellMap, variants: Sequence[Variant]
+) -> Observation | list[tuple[Window, View]]:
     """Choose the window, and refit until the cells are centred. Else, the windows that failed."""
     for refits in range(MAX_REFITS + 1):
         windows = [window for variant in variants if (window := best_window(cells, variant))]
         plausible = [w for w in windows if w.on_board > 0.6 and np.mean(w.contrasts) > 0.35]
         if not plausible:
             break
-        window = max(plausible, key=lambda each: min(each.contrasts))
+        # Where the board is cut off, neither size has four edges, and the other three decide.
+        window = max(plausible, key=lambda each: min(each.contrasts) + sum(each.contrasts) / 16)
         board = cells.part(window.top, window.left, window.variant.size)
         # At the rim of what was looked at, a better window may lie just beyond.
         slack = np.array(cells.in_picture.shape) - (window.top, window.left) - window.variant.size
@@ -197,11 +209,11 @@ def _settle(view: View, cells: CellMap, variants: Sequence[Variant]) -> Observat
                 break
         elif is_steady and is_framed:
             observation = _observe(window.variant, view, cells, window.top, window.left)
-            return windows[:1] if is_part_of_classic(observation, window) else observation
+            return [(windows[0], view)] if is_part_of_classic(observation, window) else observation
         if refits < MAX_REFITS:
             view = _recentred(view, board)
             cells = _look_at(view, window.variant)
-    return windows
+    return [(window, view) for window in windows]
 
 
 def _observe(variant: Variant, view: View, cells: CellMap, top: int, left: int) -> Observation:
@@ -211,7 +223,7 @@ def _observe(variant: Variant, view: View, cells: CellMap, top: int, left: int) 
         if seen.chances.max(-1).min() < enough:
             cells = with_more_opinions(cells, view.palette)
             seen = replace(seen, cells=cells.part(top, left, variant.size))
-    if variant is DUO:
+    if variant is DUO and not cells.is_from_low:
         framed = with_duo_opinion(cells.part(top - 1, left - 1, DUO.size + 2), view.palette)
         return Observation(DUO, view, framed.part(1, 1, DUO.size))
     return seen
@@ -223,3 +235,22 @@ def _recentred(view: View, board: CellMap) -> View:
     pixels = view.lattice.to_pixels(nodes + offsets.reshape(-1, 2))
     lattice = Lattice.fit(nodes - nodes[0], pixels, bumps=True)
     return replace(view, lattice=lattice or view.lattice.starting_at(nodes[0]))
+
+
+def another_board(found: Observation, setup: Setup) -> Observation | None:
+    """A second whole board, looked for once the first is painted out."""
+    photo, outline = found.view.photo, np.array(found.corners, np.float32)
+    zoom = search_zooms(photo)[:1]
+    points, strengths = cell_centres(photo, zoom[0]) if zoom else (outline[:0], outline[:0, 0])
+    outside = sum(
+        cv2.pointPolygonTest(outline, point, False) < 0
+        for point in points[strengths > 0.5].tolist()
+    )
+    if outside < MIN_SECOND_BOARD * DUO.size**2:
+        return None
+    bgr = cv2.fillConvexPoly(photo.bgr.copy(), (outline * photo.scale).astype(np.int32), (128,) * 3)
+    with suppress(NoBoardError):
+        other = find_board(Photo(bgr, *photo.size, None), replace(setup, variant=None))
+        if fit_of(other) > GOOD_FIT and not is_other_game(other):
+            return other
+    return None

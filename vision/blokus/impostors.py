@@ -4,7 +4,9 @@ import cv2
 import numpy as np
 
 from blocksight.engine.blokus import DUO
-from blocksight.vision.blokus.nets import EMPTY, TILES
+from blocksight.engine.blokus.pieces import LARGEST_PIECE
+from blocksight.vision.blokus.classify import CellMap
+from blocksight.vision.blokus.nets import CLASSIC_KINDS, EMPTY, STAND_IN, TILES
 from blocksight.vision.blokus.observation import MIN_TILE_SATURATION, Observation
 from blocksight.vision.blokus.window import Window
 
@@ -16,6 +18,8 @@ MAX_TILES_OF_A_COLOUR = 130
 WOOD_BLUE, INK = 0.8, 0.85
 # Stones can pass for a few tiles.
 MAX_STONES = 0.1
+# Of the tiles, in pieces of three to five squares; and of the cells, clearly read and on a board.
+MIN_SHARE_IN_PIECES, MIN_CLEAR_SHARE, MIN_ON_BOARD = 0.6, 0.85, 0.95
 
 
 def is_other_game(observation: Observation) -> bool:
@@ -42,3 +46,29 @@ def is_part_of_classic(observation: Observation, window: Window) -> bool:
     if window.unseen_sides:
         return bool(of_duo < 0.85 * len(hues) or observation.chances[..., EMPTY].min() > 0.5)
     return bool(len(hues) - of_duo > max(MAX_ODD_DUO_CELLS, 0.3 * len(hues)))
+
+
+def shows_pieces(cells: CellMap) -> bool:
+    """Whether tiles of several colours lie in the shapes of pieces, as on no other game's board."""
+    logits = cells.output[..., CLASSIC_KINDS]
+    second, best = np.moveaxis(np.sort(logits)[..., -2:], -1, 0)
+    kinds = np.where(cells.in_picture & (best - second > 2), logits.argmax(-1), EMPTY)
+    sizes = [
+        cv2.connectedComponentsWithStats(np.uint8(kinds == kind), connectivity=4)[2][
+            1:, cv2.CC_STAT_AREA
+        ]
+        for kind in range(logits.shape[-1])[TILES]
+    ]
+    in_pieces = np.array([each[(each >= 3) & (each <= LARGEST_PIECE)].sum() for each in sizes])
+    tiles = sum(each.sum() for each in sizes)
+    return bool((in_pieces >= 4).sum() >= 2 and in_pieces.sum() >= MIN_SHARE_IN_PIECES * tiles)
+
+
+def is_board_at_all(observation: Observation) -> bool:
+    """For corners that a person has placed. A poor photo of a board passes, and a chess set not."""
+    cells, chances = observation.cells, observation.chances
+    is_clear = (chances[..., :STAND_IN].max(-1) > 0.9).mean() > MIN_CLEAR_SHARE
+    is_plausible = (
+        is_clear and cells.on_board.mean() > MIN_ON_BOARD and not is_other_game(observation)
+    )
+    return bool(is_plausible or shows_pieces(cells))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import islice
 
 import cv2
@@ -21,6 +22,8 @@ from blocksight.vision.photo import Photo
 # area: the first suits a board that fills most of a photo, the last one a sixth of its width.
 SEARCH_SIDES = (384, 620, 270, 960)
 MAX_ENLARGEMENT = 2.5
+# From a chair the rows are squeezed together, so the second size is also tried drawn out.
+LOW_STRETCH = 0.7, 2.0
 MIN_BOARD_PIXELS = 80
 MIN_PEAK = 0.25
 PATCHES_AT_A_ZOOM = 4
@@ -35,8 +38,10 @@ def candidate_patches(photo: Photo, lens: Lens, is_futile: Callable[[], bool]) -
     `is_futile` is asked once, before the less likely sizes of board are tried.
     """
     for tried, zoom in enumerate(search_zooms(photo)):
-        if tried == 1 and is_futile():
-            return
+        if tried == 1:
+            if is_futile():
+                return
+            yield from islice(_patches(photo, lens, *cell_centres(photo, zoom, LOW_STRETCH)), 2)
         patches = _patches(photo, lens, *cell_centres(photo, zoom))
         if first := next(patches, None):
             if _narrowest_cell(first) * zoom < SMALL_CELL_PIXELS:
@@ -50,10 +55,14 @@ def search_zooms(photo: Photo) -> list[float]:
     return [z for z in zooms if z <= MAX_ENLARGEMENT and z * min(photo.size) >= MIN_BOARD_PIXELS]
 
 
-def cell_centres(photo: Photo, zoom: float) -> tuple[Floats, Floats]:
+@lru_cache(maxsize=1)  # the look for a second board asks again
+def cell_centres(
+    photo: Photo, zoom: float, stretch: tuple[float, float] = (1, 1)
+) -> tuple[Floats, Floats]:
     """Where the net sees them, in pixels of the full photo, and how strongly."""
     multiple = nets.LOCATOR_SIZE_MULTIPLE
-    size = [max(1, round(side * zoom / multiple)) * multiple for side in photo.size]
+    sides = np.multiply(photo.size, stretch) * zoom
+    size = [max(1, round(side / multiple)) * multiple for side in sides.tolist()]
     peaks, strengths = _peaks(photo.resized(size[0], size[1]))
     return (peaks + 0.5) * np.divide(photo.size, size) - 0.5, strengths
 

@@ -23,6 +23,9 @@ DUO_KINDS = slice(8, 13)  # empty, dark, light, stand-in, hand
 EMPTY, TILES, STAND_IN, HIDDEN = 0, slice(1, -2), -2, -1  # within either
 CENTRE_OFFSET = slice(13, 15)  # from where the cell was sampled to where it is, (x, y) in cells
 CLASSIFIER_CHANNELS = 15
+# From low down a tile shows its walls and hides the cell behind. This one has learnt that too.
+LOW_CLASSIFIER = MODELS / "low.onnx"
+LOW_FROM_DEGREES = 55
 
 # A grey cell may be the board, or a black tile under a lamp. Only the rest of the board tells, so
 # this net sees all of a Duo board at once, with one cell of margin, and gives DUO_KINDS alone.

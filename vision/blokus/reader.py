@@ -1,15 +1,23 @@
 """The way of a Blokus photo, from pixels to a position."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
-from blocksight.engine.blokus import Bitboard, Position
-from blocksight.engine.errors import NoBoardError
+from blocksight.engine.blokus import Bitboard, Position, audit
+from blocksight.engine.blokus.bitboard import bit
+from blocksight.engine.errors import BlocksightError, NoBoardError
+from blocksight.engine.verdict import Advice
 from blocksight.vision.arrays import Floats, Mask
-from blocksight.vision.blokus.advice import Tip, local_faults, picture_faults
+from blocksight.vision.blokus.advice import (
+    NOT_WITHIN_CORNERS,
+    local_faults,
+    picture_faults,
+    several_boards,
+    why_unreadable,
+)
 from blocksight.vision.blokus.combine import combine_views
 from blocksight.vision.blokus.decode import (
     DOUBT_MARGIN,
@@ -17,8 +25,8 @@ from blocksight.vision.blokus.decode import (
     bitboard_of,
     most_likely_position,
 )
-from blocksight.vision.blokus.find import Setup, board_at, find_board
-from blocksight.vision.blokus.impostors import is_other_game
+from blocksight.vision.blokus.find import Setup, another_board, board_at, find_board
+from blocksight.vision.blokus.impostors import is_board_at_all, is_other_game
 from blocksight.vision.blokus.nets import EMPTY, STAND_IN
 from blocksight.vision.blokus.observation import Observation
 from blocksight.vision.photo import Photo
@@ -41,30 +49,86 @@ class Reading:
     position: Position
     doubtful: Bitboard  # includes the stand-ins
     stand_ins: Bitboard
-    advice: tuple[Tip, ...]
+    advice: tuple[Advice, ...]
     observation: Observation  # of the first photo, which gives the grid its turn
+    suspects: tuple[Bitboard, ...]  # each doubtful cell, the likeliest error first
+    used: tuple[int, ...] = (0,)  # the places of the photos that were read
 
 
 def read_board(
-    photos: Sequence[Photo], setup: Setup, corners: Sequence[Sequence[float]] | None = None
+    photos: Sequence[Photo],
+    setup: Setup,
+    corners: Sequence[Sequence[float]] | None = None,
+    is_film: bool = False,
 ) -> Reading:
     """Read views of one position. `corners`, if known, are the board's in the first photo.
 
-    Raises NoBoardError if a photo shows no whole board, or too little of it can be made out.
+    A photo with no whole board is left out, and so is a film's frame that shows another position.
+    Raises NoBoardError if no photo is left, or too little of the board can be made out.
     """
-    first = find_board(photos[0], setup) if corners is None else board_at(photos[0], corners, setup)
-    if corners is None and is_other_game(first):
-        raise NoBoardError("This looks like another game's board. Show a Blokus or Block Ness one.")
-    reading = interpret([first, *(find_board(photo, setup) for photo in photos[1:])])
+    boards: dict[int, Observation] = {}
+    refusals = []
+    for number, photo in enumerate(photos):
+        try:
+            board = _best_board(photo, setup, None if number else corners)
+            if is_film and boards:
+                combine_views([*boards.values(), board])
+        except BlocksightError as refusal:
+            if refusal.code == "bad-corners":
+                raise
+            refusals.append(refusal)
+        else:
+            boards[number] = board
+    if not boards:
+        raise refusals[0]
+    reading = replace(interpret(list(boards.values())), used=tuple(boards))
     if corners is None and _is_unreadable(reading):
-        remedy = reading.advice[0].message if reading.advice else "Take a sharper photo from above."
-        raise NoBoardError(f"Too little of the board can be made out. {remedy}")
+        raise NoBoardError(why_unreadable(reading.observation))
+    if (
+        corners is None
+        and len(photos) == 1
+        and (other := another_board(reading.observation, setup))
+    ):
+        return replace(
+            reading, advice=(several_boards(reading.observation, other), *reading.advice)
+        )
     return reading
+
+
+def _best_board(
+    photo: Photo, setup: Setup, corners: Sequence[Sequence[float]] | None
+) -> Observation:
+    """A profile is a guess at what the photo shows, so it is used only where it helps."""
+    boards, refusals = [], []
+    for each in setup.with_less_of_the_profile():
+        try:
+            board = find_board(photo, each) if corners is None else board_at(photo, corners, each)
+        except NoBoardError as refusal:
+            refusals.append(refusal)
+            continue
+        if corners is None and is_other_game(board):
+            refusals.append(NoBoardError())
+        elif corners is not None and not is_board_at_all(board):
+            refusals.append(NoBoardError(NOT_WITHIN_CORNERS))
+        else:
+            boards.append(board)
+    if not boards:
+        raise refusals[-1]
+    return min(boards, key=_trouble) if boards[1:] else boards[0]
+
+
+def _trouble(board: Observation) -> float:
+    """How many cells are in doubt or in a foul. Each tile that is seen makes up for a little."""
+    reading = interpret([board])
+    fouls = audit(reading.position, reading.doubtful)
+    trouble = reading.doubtful.bit_count() + sum(len(foul.cells) for foul in fouls)
+    return trouble - reading.position.occupied.bit_count() / 2
 
 
 def _is_unreadable(reading: Reading) -> bool:
     seen = reading.observation
-    may_have_slipped = seen.cells.off_centre > MAX_OFF_CENTRE and bool(picture_faults(seen))
+    is_poor = seen.cells.is_from_low or bool(picture_faults(seen))
+    may_have_slipped = is_poor and seen.cells.off_centre > MAX_OFF_CENTRE
     return (
         may_have_slipped or reading.doubtful.bit_count() > MAX_DOUBTFUL_SHARE * seen.variant.size**2
     )
@@ -86,8 +150,15 @@ def interpret(observations: Sequence[Observation]) -> Reading:
     doubtful |= _round_trouble(doubtful, chances)
     unclear = doubtful & ~decoding.stand_ins
     advice = (*faults, *local_faults(first, unclear)) if unclear.any() else tuple(faults)
+    belief = np.take_along_axis(chances, decoding.kinds[..., None], -1)[..., 0]
+    cells = sorted(map(tuple, np.argwhere(doubtful).tolist()), key=lambda cell: belief[cell])
     return Reading(
-        decoding.position, bitboard_of(doubtful), bitboard_of(decoding.stand_ins), advice, first
+        decoding.position,
+        bitboard_of(doubtful),
+        bitboard_of(decoding.stand_ins),
+        advice,
+        first,
+        tuple(bit(*cell) for cell in cells),
     )
 
 

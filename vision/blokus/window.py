@@ -18,7 +18,7 @@ MIN_EDGE_CONTRAST = 0.4
 MAX_CELLS_OUTSIDE = 6
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Window:
     variant: Variant
     top: int
@@ -26,12 +26,13 @@ class Window:
     on_board: float
     contrasts: tuple[float, ...]  # by side
     unseen_sides: tuple[str, ...]  # where the picture ends before the row beyond the board
-    cut_side: str | None
+    is_cut: bool
+    cells: CellMap
 
     @property
     def is_board(self) -> bool:
         clear_edges = min(self.contrasts) >= MIN_EDGE_CONTRAST
-        return self.on_board >= MIN_ON_BOARD and clear_edges and self.cut_side is None
+        return self.on_board >= MIN_ON_BOARD and clear_edges and not self.is_cut
 
 
 def best_window(cells: CellMap, variant: Variant) -> Window | None:
@@ -48,7 +49,6 @@ def best_window(cells: CellMap, variant: Variant) -> Window | None:
     framed = slice(top - 1, top + size + 1), slice(left - 1, left + size + 1)
     on, seen = cells.on_board[framed], cells.in_picture[framed]
     sides = [(on, seen), (on[::-1], seen[::-1]), (on.T, seen.T), (on.T[::-1], seen.T[::-1])]
-    missing = [int((~visible[1:3, 1:-1]).sum()) for _, visible in sides]
     is_cut = (~seen[1:-1, 1:-1]).sum() > MAX_CELLS_OUTSIDE
     return Window(
         variant,
@@ -64,7 +64,8 @@ def best_window(cells: CellMap, variant: Variant) -> Window | None:
             for name, (_, visible) in zip(SIDES, sides, strict=True)
             if visible[0, 1:-1].mean() < 0.3
         ),
-        cut_side=SIDES[int(np.argmax(missing))] if is_cut else None,
+        is_cut=bool(is_cut),
+        cells=cells.part(top, left, size),
     )
 
 

@@ -1,21 +1,25 @@
 """Reading requests, and the one form in which a game is answered."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import asdict
 from typing import Any
 
-from flask import request
+from flask import Response, jsonify, request
 from werkzeug.datastructures import FileStorage
 
-from blocksight.answer import SCHEMA
+from blocksight.answer import Answer
 from blocksight.engine.errors import BlocksightError
-from blocksight.games import Json
-from blocksight.games.fields import bad_field
+from blocksight.engine.fields import Field
+from blocksight.game import Game
+from blocksight.game_format import SCHEMA, game_to_dict
+from blocksight.games.protocol import Json
+from blocksight.loading import Agreed
 from blocksight.store import ConflictError, StoredGame
 from blocksight.webui.access import MAX_BODY_BYTES
 from blocksight.webui.services import services
 
+AGREED_FIELDS = ("scoring", "sides", "single_last", "final", "stand_in")
 _MOST_LETTERS_QUOTED = 40
 
 
@@ -29,14 +33,33 @@ def json_body(allowed_keys: Collection[str]) -> dict[str, Any]:
         body = None
     if not isinstance(body, dict):
         raise BlocksightError("bad-json", "The request's body must be a JSON object.")
-    if unknown := [key for key in body if key not in allowed_keys]:
-        quoted, known = unknown[0][:_MOST_LETTERS_QUOTED], ", ".join(allowed_keys)
-        raise BlocksightError("bad-json", f"{quoted!r} is not a key here. Use: {known}.")
-    return body
+    return _only(allowed_keys, body, "bad-json")
+
+
+def form_fields(allowed_keys: Collection[str]) -> dict[str, str]:
+    """The text fields beside an upload. An unknown one is refused."""
+    return _only(allowed_keys, request.form.to_dict(), "bad-option")
+
+
+def json_field(fields: Mapping[str, str], key: str) -> Any:
+    try:
+        return json.loads(fields[key])
+    except (ValueError, RecursionError):
+        Field(None, key).refuse('JSON, like {"blue": "Ann"}')
+
+
+def agreed_in(fields: Mapping[str, str]) -> Agreed:
+    return Agreed(
+        scoring=fields.get("scoring"),
+        sides=fields.get("sides"),
+        single_last=fields.get("single_last", ""),
+        final=Field(fields.get("final", "false"), "final", "bad-option").one_of("true", "false")
+        == "true",
+        stand_in=fields.get("stand_in"),
+    )
 
 
 def uploaded(field: str) -> FileStorage:
-    """Receives the whole request, so hold a place in the intake first."""
     if field not in request.files:
         raise BlocksightError("no-file", f'Send the file as the multipart field "{field}".')
     return request.files[field]
@@ -44,21 +67,45 @@ def uploaded(field: str) -> FileStorage:
 
 def game_to_change(game_id: str, body: Json) -> StoredGame:
     """The game, if it is still at the revision that the request was made from."""
-    game, revision = services().store.games.get(game_id), str(body.get("revision"))
+    stored, revision = services().store.games.get(game_id), str(body.get("revision"))
     if not revision.isdecimal():
-        raise bad_field("revision", "the number that came with the game you are changing")
-    if revision != str(game.revision):
-        raise ConflictError(game)
-    return game
+        Field(None, "revision").refuse("the number that came with the game you are changing")
+    if revision != str(stored.revision):
+        raise ConflictError(stored)
+    return stored
 
 
-def game_json(game: StoredGame) -> dict[str, Any]:
+def game_json(stored: StoredGame) -> dict[str, Any]:
     return {
         "schema": SCHEMA,
-        "id": game.id,
-        "revision": game.revision,
-        **game.document.to_dict(),
-        "photos": [asdict(photo) for photo in game.photos],
-        "table": services().store.tables.of_game(game.id),
-        "answer": game.document.answer.to_dict(),
+        "id": stored.id,
+        "revision": stored.revision,
+        **game_to_dict(stored.game),
+        "final": stored.game.is_final,
+        "turn": turn_json(stored.game),
+        "photos": [asdict(photo) for photo in stored.photos],
+        "table": services().store.tables.of_game(stored.id),
+        "answer": Answer(stored.game).to_dict(),
     }
+
+
+def turn_json(game: Game) -> dict[str, Any]:
+    verdict = game.verdict
+    return {
+        **asdict(game.turn),
+        "finished": bool(verdict.finished),
+        "single_last": verdict.single_last,
+    }
+
+
+def answer_with(stored: StoredGame, **more: object) -> Response:
+    response = jsonify(game_json(stored) | more)
+    response.set_etag(str(stored.revision))
+    return response
+
+
+def _only(allowed_keys: Collection[str], given: dict[str, Any], code: str) -> dict[str, Any]:
+    if unknown := [key for key in given if key not in allowed_keys]:
+        quoted, known = unknown[0][:_MOST_LETTERS_QUOTED], ", ".join(allowed_keys)
+        raise BlocksightError(code, f"{quoted!r} is not a key here. Use: {known}.")
+    return given

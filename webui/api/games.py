@@ -1,29 +1,40 @@
-"""One saved game: making, fetching, correcting and deleting it."""
+"""One saved game: making, fetching, correcting, restoring and deleting it."""
 
 from dataclasses import asdict, replace
 from http import HTTPStatus
-from typing import Any
 
 from flask import Blueprint, Response, jsonify, request, url_for
 
-from blocksight.answer import Answer
-from blocksight.engine.errors import BlocksightError, NoBoardError
-from blocksight.export.importing import MAX_PHOTOS
-from blocksight.games import Json, Options, game_named
-from blocksight.games.fields import bad_field, read_corners
-from blocksight.store import ConflictError, GameDocument, Picture, StoredGame
-from blocksight.store.document import position_of
+from blocksight.engine.errors import NoBoardError
+from blocksight.engine.fields import Field
+from blocksight.engine.options import Options
+from blocksight.game import Game
+from blocksight.game_format import SCHEMA, corners_from, edited
+from blocksight.games import game_named
+from blocksight.games.protocol import Json, PhotoRequest
+from blocksight.reading import answer_of, load_views, read
+from blocksight.stamps import is_id
+from blocksight.store import Cause, ConflictError, StoredGame
+from blocksight.store.adding import read_file
 from blocksight.store.pictures import picture_of
-from blocksight.store.stamps import is_id
 from blocksight.vision.photo import MAX_FILE_BYTES
 from blocksight.webui.access import accepts_upload, host_only
-from blocksight.webui.api.bodies import game_json, game_to_change, json_body, uploaded
-from blocksight.webui.api.settings import setting
+from blocksight.webui.api.bodies import (
+    AGREED_FIELDS,
+    agreed_in,
+    answer_with,
+    form_fields,
+    game_json,
+    game_to_change,
+    json_body,
+    json_field,
+    uploaded,
+)
+from blocksight.webui.api.settings import chosen_profile, setting
 from blocksight.webui.errors import failure
-from blocksight.webui.reader import read_pictures
 from blocksight.webui.services import services
 
-EDITABLE = ("position", "options", "players", "title", "played_at", "hints")
+EDITABLE = ("position", "options", "players", "title", "played_at", "hints", "final")
 
 blueprint = Blueprint("games", __name__)
 
@@ -36,10 +47,9 @@ def _conflict(error: ConflictError) -> Response:
 @blueprint.post("/games")
 @accepts_upload(MAX_FILE_BYTES)
 def create() -> Response:
-    with services().intake.place():
-        if request.mimetype == "multipart/form-data":
-            return _create_from_upload()
-        return _create_from_json(json_body(("game", "photo", "corners", *EDITABLE)))
+    if request.mimetype == "multipart/form-data":
+        return _create_from_upload()
+    return _create_from_json(json_body(("game", "photo", "corners", *EDITABLE)))
 
 
 @blueprint.get("/games/<game_id>")
@@ -47,15 +57,39 @@ def fetch(game_id: str) -> Response:
     games = services().store.games
     if request.if_none_match.contains(str(games.revision(game_id))):
         return Response(status=HTTPStatus.NOT_MODIFIED)
-    return _answer_with(games.get(game_id))
+    return answer_with(games.get(game_id))
 
 
 @blueprint.patch("/games/<game_id>")
 def change(game_id: str) -> Response:
     body = json_body(("revision", *EDITABLE))
-    game = game_to_change(game_id, body)
-    document = GameDocument.from_dict(game.document.to_dict() | body)
-    return _answer_with(services().store.games.update(game.id, game.revision, document))
+    stored = game_to_change(game_id, body)
+    return answer_with(services().store.games.update(stored, edited(stored.game, body), Cause.EDIT))
+
+
+@blueprint.post("/games/<game_id>/preview")
+def preview(game_id: str) -> Response:
+    """The game as it would be after a change. Nothing is saved."""
+    stored = services().store.games.get(game_id)
+    return jsonify(game_json(replace(stored, game=edited(stored.game, json_body(EDITABLE)))))
+
+
+@blueprint.get("/games/<game_id>/revisions")
+def revisions(game_id: str) -> Response:
+    services().store.games.revision(game_id)
+    return jsonify(schema=SCHEMA, revisions=services().store.revisions.listed(game_id))
+
+
+@blueprint.post("/games/<game_id>/revisions/<int:number>/restore")
+def restore_revision(game_id: str, number: int) -> Response:
+    """With `?revision=`, only if the game is still at that one."""
+    store = services().store
+    with store.database.writing():
+        is_guarded = "revision" in request.args
+        stored = game_to_change(game_id, request.args) if is_guarded else store.games.get(game_id)
+        earlier = store.revisions.get(game_id, number)
+        restored = store.games.update(stored, earlier.game, Cause.RESTORE, earlier.photos)
+    return answer_with(restored)
 
 
 @blueprint.delete("/games/<game_id>")
@@ -69,80 +103,59 @@ def delete(game_id: str) -> Response:
 @host_only
 def restore(game_id: str) -> Response:
     services().store.games.restore(game_id)
-    return _answer_with(services().store.games.get(game_id))
-
-
-@blueprint.post("/games/<game_id>/reread")
-def reread(game_id: str) -> Response:
-    body = json_body(("revision", "corners"))
-    game = game_to_change(game_id, body)
-    with services().intake.place():
-        answer = read_pictures(pictures_of(game)[:1], game.document.game, read_corners(body))
-    return _save_reading(game, answer)
-
-
-@blueprint.post("/games/<game_id>/photos")
-@accepts_upload(MAX_FILE_BYTES)
-def add_photo(game_id: str) -> Response:
-    with services().intake.place():
-        upload = uploaded("photo")
-        game = game_to_change(game_id, request.form)
-        if len(game.photos) >= MAX_PHOTOS:
-            raise BlocksightError(
-                "too-many-photos",
-                f"A game holds at most {MAX_PHOTOS} photos. Correct the remaining cells by touch.",
-            )
-        earlier = pictures_of(game)
-        added = services().intake.decode(upload.stream, picture_of)
-        answer = read_pictures([*earlier, added], game.document.game)
-    return _save_reading(game, answer, added)
-
-
-def pictures_of(game: StoredGame) -> list[Picture]:
-    if not game.photos:
-        raise BlocksightError("no-photo", "This game was entered without a photo.")
-    return [services().store.photos.get(photo.id) for photo in game.photos]
+    return answer_with(services().store.games.get(game_id))
 
 
 def _create_from_upload() -> Response:
-    store = services().store
-    picture = services().intake.decode(uploaded("photo").stream, picture_of)
+    store, queue, upload = services().store, services().queue, uploaded("photo")
+    fields = form_fields(("game", *AGREED_FIELDS, "players", "title", "played_at", "once"))
+    agreed, choice = agreed_in(fields), fields.get("game") or setting("game")
+    agreed["scoring"] = agreed["scoring"] or setting("scoring")
+    asked = PhotoRequest(chosen_profile())
+    details = {key: fields[key] for key in ("title", "played_at") if fields.get(key)}
+    if fields.get("players"):
+        details["players"] = json_field(fields, "players")
     try:
-        answer = read_pictures([picture], request.form.get("game") or setting("game"))
+        addition = queue.decode(
+            upload.stream,
+            lambda data: read_file(data, upload.filename or "", choice, asked, agreed),
+        )
     except NoBoardError as error:
         # Kept for placing corners on: the browser may be unable to show the original.
+        upload.stream.seek(0)
+        picture = queue.decode(upload.stream, lambda data: picture_of(load_views([data]).photos[0]))
         store.photos.erase_abandoned()
         return failure(error, photo=asdict(store.photos.add(picture)))
-    document = GameDocument.of_answer(answer, Options(setting("scoring")))
-    return _created(store.games.add(document, [picture]))
+    addition = replace(addition, game=edited(addition.game, details))
+    if fields.get("once") != "true":
+        return _created(addition.keep(store))
+    stored, is_new = addition.keep_once(store, {})
+    return _created(stored) if is_new else answer_with(stored, already_here=True)
 
 
 def _create_from_json(body: Json) -> Response:
-    store, photo_id = services().store, body.get("photo")
-    game, corners = game_named(body.get("game", "")), read_corners(body)
+    store, photo_id, profile = services().store, body.get("photo"), chosen_profile()
+    rules, corners = game_named(body.get("game", "")), corners_from(Field(dict(body))["corners"])
     if photo_id is not None and not is_id(photo_id):
-        raise bad_field("photo", "the id of a photo")
-    pictures = [store.photos.get(photo_id)] if photo_id else []
-    position = game.empty()
-    if pictures and "position" not in body:
-        position = position_of(read_pictures(pictures, game.name, corners))
-    defaults: dict[str, Any] = {"position": position, "options": {"scoring": setting("scoring")}}
-    return _created(store.games.add(GameDocument.from_dict({**defaults, **body}), pictures))
+        Field(photo_id, "photo").refuse("the id of a photo")
+    game, changes = Game(rules.name, rules.empty(), Options(setting("scoring"))), dict(body)
+    if isinstance(position := body.get("position"), dict):
+        game = replace(game, record=rules.record_from(Field(position, "position"), Field(None)))
+    elif photo_id:
+        jpeg = store.photos.get(photo_id).jpeg
+        asked = PhotoRequest(profile, corners=corners)
+        reading = services().queue.run(lambda: read(load_views([jpeg]), rules.name, asked))
+        game = replace(answer_of(reading, {}).played, options=game.options)
+    game = edited(game, changes)
+    if rules.name in profile.sets and not rules.pieces(game.record):
+        game = game.with_record(rules.with_set(game.record, profile.sets[rules.name]))
+    with store.database.writing():
+        pictures = [store.photos.take_waiting(photo_id)] if photo_id else []
+        return _created(store.games.add(game, pictures))
 
 
-def _save_reading(game: StoredGame, answer: Answer, *added: Picture) -> Response:
-    document = replace(game.document, position=position_of(answer))
-    return _answer_with(services().store.games.update(game.id, game.revision, document, added))
-
-
-def _created(game: StoredGame) -> Response:
-    response = _answer_with(game)
+def _created(stored: StoredGame) -> Response:
+    response = answer_with(stored)
     response.status_code = HTTPStatus.CREATED
-    response.location = url_for("games.fetch", game_id=game.id)
-    return response
-
-
-def _answer_with(game: StoredGame) -> Response:
-    response = jsonify(game_json(game))
-    response.set_etag(str(game.revision))
+    response.location = url_for("games.fetch", game_id=stored.id)
     return response

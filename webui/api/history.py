@@ -1,9 +1,12 @@
-"""The list of games, their photos, and the players' totals."""
+"""The lists of games and of deleted games, and their photos."""
+
+from http import HTTPStatus
 
 from flask import Blueprint, Response, jsonify, request
 
-from blocksight.answer import SCHEMA
 from blocksight.engine.errors import BlocksightError
+from blocksight.game_format import SCHEMA
+from blocksight.webui.access import host_only
 from blocksight.webui.services import services
 
 PAGE_LENGTH = 25
@@ -23,9 +26,18 @@ def games() -> Response:
     return jsonify(schema=SCHEMA, games=summaries, older=older)
 
 
-@blueprint.get("/players")
-def players() -> Response:
-    return jsonify(schema=SCHEMA, players=services().store.totals.leaders())
+@blueprint.get("/deleted")
+@host_only
+def deleted() -> Response:
+    return jsonify(schema=SCHEMA, games=services().store.games.deleted())
+
+
+@blueprint.delete("/deleted/<game_id>")
+@host_only
+def erase(game_id: str) -> Response:
+    services().store.games.erase(game_id)
+    services().store.standings.forget()
+    return Response(status=HTTPStatus.NO_CONTENT)
 
 
 @blueprint.get("/photos/<photo_id>.jpg")

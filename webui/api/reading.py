@@ -5,11 +5,11 @@ from dataclasses import replace
 from flask import Blueprint, Response, jsonify, request
 
 from blocksight.engine.errors import BlocksightError
-from blocksight.engine.options import ADVANCED
+from blocksight.games import AUTO
 from blocksight.reading import read_photo
 from blocksight.vision.photo import MAX_FILE_BYTES
 from blocksight.webui.access import accepts_upload
-from blocksight.webui.api.bodies import uploaded
+from blocksight.webui.api.bodies import agreed_in, uploaded
 from blocksight.webui.api.settings import chosen_profile
 from blocksight.webui.errors import failure
 from blocksight.webui.services import services
@@ -20,20 +20,12 @@ blueprint = Blueprint("reading", __name__)
 @blueprint.post("/read")
 @accepts_upload(MAX_FILE_BYTES)
 def read() -> Response:
-    with services().intake.place():
-        upload, fields, profile = uploaded("photo"), request.values.to_dict(), chosen_profile()
-        try:
-            answer = services().intake.decode(
-                upload.stream,
-                lambda data: read_photo(
-                    data,
-                    game=fields.get("game", "auto"),
-                    scoring=fields.get("scoring", ADVANCED),
-                    sides=fields.get("sides"),
-                    single_last=fields.get("single_last", ""),
-                    profile=profile,
-                ),
-            )
-        except BlocksightError as error:
-            return failure(error, source=upload.filename)
+    upload, fields, profile = uploaded("photo"), request.values.to_dict(), chosen_profile()
+    choice, agreed = fields.get("game", AUTO), agreed_in(fields)
+    try:
+        answer = services().queue.decode(
+            upload.stream, lambda data: read_photo(data, game=choice, profile=profile, **agreed)
+        )
+    except BlocksightError as error:
+        return failure(error, source=upload.filename)
     return jsonify(replace(answer, source=upload.filename).to_dict())

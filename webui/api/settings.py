@@ -8,11 +8,12 @@ from typing import Any
 import segno
 from flask import Blueprint, Response, jsonify, request
 
-from blocksight.answer import SCHEMA
 from blocksight.calibration.profile import Profile
 from blocksight.engine.errors import BlocksightError
 from blocksight.engine.options import ADVANCED, SCORINGS
-from blocksight.games import GAME_NAMES
+from blocksight.game_format import SCHEMA
+from blocksight.games import AUTO, GAME_NAMES
+from blocksight.stamps import timestamp
 from blocksight.webui.access import host_only, join_url
 from blocksight.webui.api.bodies import json_body
 from blocksight.webui.services import services
@@ -28,7 +29,7 @@ class Setting:
 
 SETTINGS = {
     "scoring": Setting(ADVANCED, lambda: SCORINGS),
-    "game": Setting("auto", lambda: ("auto", *GAME_NAMES)),
+    "game": Setting(AUTO, lambda: (AUTO, *GAME_NAMES)),
     "profile": Setting(None, lambda: (None, *services().profiles.names())),
 }
 
@@ -39,9 +40,9 @@ def setting(name: str) -> Any:
     return value if value in SETTINGS[name].choices() else SETTINGS[name].default
 
 
-def chosen_profile() -> Profile | None:
+def chosen_profile() -> Profile:
     name = setting("profile")
-    return services().profiles.load(name) if name else None
+    return services().profiles.load(name) if name else Profile()
 
 
 @blueprint.get("/settings")
@@ -66,13 +67,15 @@ def change() -> Response:
 @blueprint.get("/invitation")
 @host_only
 def invitation() -> Response:
-    return jsonify(schema=SCHEMA, url=_invitation_url())
+    return jsonify(
+        schema=SCHEMA, url=_invitation_url(), ends_at=timestamp(services().invitation()[1])
+    )
 
 
 @blueprint.post("/invitation")
 @host_only
 def renew_invitation() -> Response:
-    services().store.settings.renew_join_key()
+    services().invitation(renew=True)
     return invitation()
 
 

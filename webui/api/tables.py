@@ -1,15 +1,18 @@
 """Tables at which the referee follows a game, from a live camera or a photo after each move."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
+from dataclasses import replace
 from http import HTTPStatus
 from typing import Any
 
 from flask import Blueprint, Response, jsonify, request, url_for
 
-from blocksight.answer import SCHEMA
-from blocksight.referee import Event
-from blocksight.referee.live import LiveTable, Play
+from blocksight.engine.options import Options
+from blocksight.game_format import SCHEMA
+from blocksight.referee import Event, Referee
+from blocksight.referee.events import entry_event
+from blocksight.referee.live import LiveTable
+from blocksight.store import Cause, StoredGame
 from blocksight.vision.photo import MAX_FILE_BYTES
 from blocksight.webui.access import accepts_upload
 from blocksight.webui.api.bodies import game_json, uploaded
@@ -59,45 +62,60 @@ def add_photo(table_id: str) -> Response:
 
 @blueprint.delete("/tables/<table_id>/alerts/<int:place>")
 def let_stand(table_id: str, place: int) -> Response:
+    store = services().store
+    with store.database.writing():
+        if game_id := store.tables.get(table_id).game_id:
+            stored = store.games.get(game_id)
+            if place in stored.game.alerts:
+                game = replace(stored.game, stood=stored.game.stood | {place})
+                store.games.update(stored, game, Cause.EDIT)
+    return _refreshed(table_id)
+
+
+@blueprint.route("/tables/<table_id>/next", methods=["POST", "DELETE"])
+def leave_game(table_id: str) -> Response:
+    """Leave the game as it is, and wait for the next one's first move; or go back to it."""
+    services().store.tables.leave_game(table_id, request.method == "POST")
+    return _refreshed(table_id)
+
+
+def _refreshed(table_id: str) -> Response:
     table = _open(table_id)
-    table.let_stand(place)
+    table.refresh(wait=True)
     return _answer_with(table)
 
 
 def _open(table_id: str) -> LiveTable:
     def from_store() -> LiveTable:
-        store = services().store
-        stored = store.tables.get(table_id)
-        return LiveTable(store, stored, setting("game"), setting("scoring"), chosen_profile())
+        referee = Referee(setting("game"), chosen_profile(), Options(setting("scoring")))
+        return LiveTable(services().store, table_id, referee)
 
     return services().tables.get(table_id, from_store)
 
 
 def _show(table: LiveTable, see: Callable[[bytes], list[Event]]) -> Response:
-    intake = services().intake
-    with intake.place():
-        events = intake.decode(uploaded("photo").stream, see)
-    return _answer_with(table, events)
+    return _answer_with(table, services().queue.decode(uploaded("photo").stream, see))
 
 
 def _answer_with(table: LiveTable, events: Sequence[Event] = ()) -> Response:
     """`play` is left out if the caller has this edition, which keeps frames cheap."""
-    referee, play = table.referee, table.play
-    edition = f"{play.game.id}-{play.game.revision}" if play else "none"
+    referee, stored = table.referee, table.stored
+    edition = f"{stored.id}-{stored.revision}" if stored else "none"
     is_news = request.args.get("edition") != edition
     return jsonify(
         schema=SCHEMA,
         id=table.id,
         camera=table.camera,
-        outlook=referee.outlook,
+        outlook=referee.status,
         remark=referee.remark,
+        waiting=referee.is_waiting,
         outline=referee.outline,
         events=[event.to_dict() for event in events],
         edition=edition,
-        **({"play": play and _play_json(play)} if is_news else {}),
+        **({"play": stored and _play_json(stored)} if is_news else {}),
     )
 
 
-def _play_json(play: Play) -> dict[str, Any]:
-    game, turn = game_json(play.game), asdict(play.turn)
-    return {"game": game, "turn": turn, "log": play.log, "alerts": play.alerts}
+def _play_json(stored: StoredGame) -> dict[str, Any]:
+    game, log = game_json(stored), [entry_event(each).to_dict() for each in stored.game.entries]
+    return {"game": game, "turn": game["turn"], "log": log, "alerts": stored.game.alerts}

@@ -1,20 +1,22 @@
 """Games to and from files."""
 
 from collections.abc import Iterable
+from tempfile import TemporaryFile
 
-from flask import Blueprint, Response, jsonify
+from flask import Blueprint, Response, jsonify, send_file
 
-from blocksight.answer import SCHEMA
 from blocksight.engine.errors import BlocksightError
 from blocksight.export.as_csv import games_as_csv
 from blocksight.export.as_json import games_as_json
-from blocksight.export.formats import file_stem, formats_for
-from blocksight.export.importing import import_cost_bytes, read_games, save_new
-from blocksight.export.misreads import save_test_case
-from blocksight.vision.photo import MAX_FILE_BYTES
-from blocksight.webui.access import accepts_upload, host_only
+from blocksight.export.formats import content_of, mime_types
+from blocksight.files import MAX_HISTORY_BYTES
+from blocksight.game_format import SCHEMA
+from blocksight.store.backup import ZIP_START, restore_backup, write_backup
+from blocksight.store.importing import import_games
+from blocksight.webui.access import ANY_SIZE, accepts_upload, host_only
 from blocksight.webui.api.bodies import uploaded
-from blocksight.webui.api.games import pictures_of
+from blocksight.webui.api.study import answer_at
+from blocksight.webui.api.views import jpegs_of
 from blocksight.webui.services import services
 
 blueprint = Blueprint("transfer", __name__)
@@ -22,48 +24,57 @@ blueprint = Blueprint("transfer", __name__)
 
 @blueprint.get("/games/<game_id>/export.<extension>")
 def export_game(game_id: str, extension: str) -> Response:
-    game = services().store.games.get(game_id)
-    formats = formats_for(game.document.game)
-    if extension not in formats:
-        raise BlocksightError("not-found", f"This game exports as: {', '.join(formats)}.")
-    text = formats[extension].write(game, pictures_of(game) if game.photos else [])
-    return _download([text], formats[extension].mime_type, f"{file_stem(game)}.{extension}")
+    stored, game = services().store.games.get(game_id), answer_at(game_id).played
+    types = mime_types(game.rules)
+    if extension not in types:
+        raise BlocksightError("not-found", f"This game exports as: {', '.join(types)}.")
+    is_whole = game == stored.game
+    jpegs = jpegs_of(stored.photos) if stored.photos and is_whole and extension == "json" else []
+    content = content_of(game, extension, game_id if is_whole else None, jpegs)
+    name = f"{game.name}-{str(game.played_at).partition('T')[0]}-{game_id}.{extension}"
+    return download([content], types[extension], name)
 
 
 @blueprint.get("/export.json")
 def export_json() -> Response:
     games = services().store.games.everything()
-    return _download(games_as_json(games), "application/json", "blocksight-history.json")
+    return download(games_as_json(games), "application/json", "blocksight-history.json")
 
 
 @blueprint.get("/export.csv")
 def export_csv() -> Response:
     games = services().store.games.everything()
-    return _download(games_as_csv(games), "text/csv", "blocksight-history.csv")
+    return download(games_as_csv(games), "text/csv", "blocksight-history.csv")
+
+
+@blueprint.get("/backup.zip")
+@host_only
+def backup() -> Response:
+    file = TemporaryFile(dir=services().store.folder)  # noqa: SIM115 - the response closes it
+    write_backup(services().store, file)
+    size = file.tell()
+    file.seek(0)
+    response = send_file(file, "application/zip", True, "blocksight-backup.zip")
+    response.content_length = size
+    return response
 
 
 @blueprint.post("/import")
-@accepts_upload(MAX_FILE_BYTES)
+@accepts_upload(ANY_SIZE)
 @host_only
 def import_file() -> Response:
-    intake = services().intake
-    with intake.place():
-        games = intake.decode(uploaded("file").stream, read_games, import_cost_bytes)
-        imported = save_new(services().store, games)
-    return jsonify(schema=SCHEMA, imported=imported, already_here=len(games) - len(imported))
+    store, stream = services().store, uploaded("file").stream
+    is_backup = stream.read(len(ZIP_START)) == ZIP_START
+    stream.seek(0)
+    if is_backup:
+        imported = restore_backup(store, stream)
+        services().tables.forget()
+    else:
+        imported = import_games(store, stream.read(MAX_HISTORY_BYTES + 1))
+    store.standings.between()  # now, so that they open at once
+    return jsonify(schema=SCHEMA, imported=imported.ids, already_here=imported.already_here)
 
 
-@blueprint.post("/games/<game_id>/test-case")
-def keep_as_test_case(game_id: str) -> Response:
-    game = services().store.games.get(game_id)
-    picture, position = pictures_of(game)[0], game.document.position
-    if position["uncertain"]:
-        raise BlocksightError(
-            "unchecked-cells", "Check the doubtful cells first: a test case must hold the truth."
-        )
-    return jsonify(schema=SCHEMA, name=save_test_case(services().data_dir, game, picture))
-
-
-def _download(pieces: Iterable[str], mime_type: str, file_name: str) -> Response:
+def download(pieces: Iterable[str] | Iterable[bytes], mime_type: str, file_name: str) -> Response:
     headers = {"Content-Disposition": f'attachment; filename="{file_name}"'}
     return Response(pieces, mimetype=mime_type, headers=headers)

@@ -6,9 +6,9 @@ from importlib.resources import files
 from itertools import pairwise
 from typing import Any
 
-from blocksight.engine.blockness.formats.fields import MAX_LAKE_SIDE, MAX_LEVEL, Field
-from blocksight.engine.blockness.kit import NO_HOLE, Kit, PieceSet
+from blocksight.engine.blockness.kit import MAX_LEVEL, NO_HOLE, Kit, PieceSet
 from blocksight.engine.blockness.position import Piece
+from blocksight.engine.fields import MAX_BOARD_SIDE, Field
 
 KIT_VERSION = 1
 MAX_PIECES = 20
@@ -65,7 +65,7 @@ def kit_to_dict(kit: Kit) -> dict[str, Any]:
 
 
 def lake_from(field: Field) -> tuple[str, ...]:
-    rows = tuple(row.text(MAX_LAKE_SIDE) for row in field.items(MAX_LAKE_SIDE, least=1))
+    rows = tuple(row.text(MAX_BOARD_SIDE) for row in field.items(MAX_BOARD_SIDE, least=1))
     marks = set("".join(rows))
     if len(set(map(len, rows))) != 1 or not marks <= {NO_HOLE, "2", "3", "4"} or marks == {NO_HOLE}:
         field.refuse('rows of one length, with 2, 3 or 4 for a hole and "." for none')
@@ -74,7 +74,7 @@ def lake_from(field: Field) -> tuple[str, ...]:
 
 def _piece_set(field: Field, levels: int) -> PieceSet:
     pieces = tuple(
-        Piece(each["height"].whole(1, levels), each["length"].whole(1, MAX_LAKE_SIDE - 1))
+        Piece(each["height"].whole(1, levels), each["length"].whole(1, MAX_BOARD_SIDE - 1))
         for each in field["pieces"].items(MAX_PIECES, least=1)
     )
     if pieces[0].height > min(pieces).height:

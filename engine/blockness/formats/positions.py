@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from blocksight.engine.blockness.formats.fields import MAX_LEVEL, Field
+from blocksight.engine.blockness.kit import MAX_LEVEL
 from blocksight.engine.blockness.position import Arch, End, Move, Position
+from blocksight.engine.fields import Field
 
 # A set has 40; the rest is room for other sets and for misreadings.
 MAX_ARCHES = 160
@@ -29,7 +30,7 @@ def position_to_dict(position: Position) -> dict[str, Any]:
 
 
 def arch_from(field: Field) -> Arch:
-    first, second = (hole.hole() for hole in field["holes"].items(2, least=2))
+    first, second = (hole.cell() for hole in field["holes"].items(2, least=2))
     colour, height = field["colour"].colour(), field["height"].whole(1, MAX_LEVEL)
     try:
         return Arch(colour, (first, second), height)
@@ -39,15 +40,13 @@ def arch_from(field: Field) -> Arch:
 
 def move_from(field: Field) -> Move:
     arch = arch_from(field)
-    return Move(arch, End(field["end"].one_of(*End)), field["holes"].items(2)[1].hole())
+    return Move(arch, End(field["end"].one_of(*End)), field["holes"].items(2)[1].cell())
 
 
 def position_from(field: Field) -> Position:
     """The position may be illegal. A head or tail that is left out or null is not known."""
     heads, tails = (
-        {colour: hole.hole() for colour, hole in ends.by_colour().items() if hole.given}
-        if ends.given
-        else {}
+        {colour: hole.cell() for colour, hole in ends.by_colour().items() if hole.given}
         for ends in (field["heads"], field["tails"])
     )
     arches = tuple(arch_from(arch) for arch in field["arches"].items(MAX_ARCHES))

@@ -1,9 +1,16 @@
-"""The games that a .blksgf file's `GM` can name, and the properties that each one uses."""
+"""What a .blksgf file holds: the games that `GM` can name, and a game with its details."""
 
+import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from typing import Self
 
+from blocksight.engine.blokus.bitboard import Bitboard
+from blocksight.engine.blokus.moves import Move
+from blocksight.engine.blokus.position import turn
+from blocksight.engine.blokus.record import Record
 from blocksight.engine.blokus.variant import CLASSIC, DUO, Colour, Variant
+from blocksight.engine.options import Options
 
 BLUE, YELLOW, RED, GREEN = Colour
 
@@ -28,3 +35,45 @@ TWO_PLAYERS = SgfGame(
 )
 DUO_GAME = SgfGame("Blokus Duo", DUO, {BLUE: "B", YELLOW: "W"}, {"PB": (BLUE,), "PW": (YELLOW,)})
 SGF_GAMES = (FOUR_PLAYERS, THREE_PLAYERS, TWO_PLAYERS, DUO_GAME)
+
+
+@dataclass(frozen=True)
+class GameFile:
+    """One game of a file, in the table's own colours and direction."""
+
+    record: Record
+    options: Options = field(default_factory=Options)
+    players: Mapping[str, str] = field(default_factory=dict)
+    """The name of each colour's player."""
+    title: str = ""
+    date: str = ""
+    """As 2024-05-01."""
+    extras: Mapping[str, str] = field(default_factory=dict)
+    """The caller's own notes. They are dropped if another program has changed the game."""
+    tail_line: int | None = None
+    """Where text was left over after the game's end."""
+
+
+def board_digest(record: Record) -> str:
+    return f"{zlib.crc32(''.join(record.position.rows()).encode()):08x}"
+
+
+@dataclass(frozen=True)
+class Seating:
+    """A quarter turn of the board and a renaming of the colours, between two views of one game."""
+
+    quarters: int
+    colours: Mapping[Colour, Colour]
+
+    def inverse(self) -> Self:
+        return replace(
+            self,
+            quarters=-self.quarters % 4,
+            colours={new: old for old, new in self.colours.items()},
+        )
+
+    def cells(self, mask: Bitboard, size: int) -> Bitboard:
+        return turn(mask, size, self.quarters)
+
+    def move(self, move: Move, size: int) -> Move:
+        return Move(self.colours[move.colour], self.cells(move.mask, size))

@@ -1,18 +1,29 @@
 """Read Pentobi's .blksgf: replay the main line and every variation, and find the first foul."""
 
-from collections.abc import Iterator, Mapping
+import json
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from blocksight.engine.blokus.bitboard import Bitboard
-from blocksight.engine.blokus.formats.blksgf_games import SGF_GAMES, SgfGame
+from blocksight.engine.blokus.bitboard import Bitboard, edge_neighbours, regions
+from blocksight.engine.blokus.formats.blksgf_games import (
+    SGF_GAMES,
+    GameFile,
+    Seating,
+    SgfGame,
+    board_digest,
+)
 from blocksight.engine.blokus.formats.blksgf_notes import PROPERTY, Notes, parse_notes
+from blocksight.engine.blokus.formats.records import record_from
 from blocksight.engine.blokus.formats.sgf import Node, bad_record, parse_sgf
 from blocksight.engine.blokus.game import GameState
 from blocksight.engine.blokus.moves import Move, start_squares
 from blocksight.engine.blokus.notation import parse_cells
-from blocksight.engine.blokus.record import Record, Seating
+from blocksight.engine.blokus.record import IllegalMove, Record
+from blocksight.engine.blokus.rules import why_illegal
 from blocksight.engine.blokus.variant import DUO, Colour
 from blocksight.engine.errors import BlocksightError
+from blocksight.engine.fields import Field
 from blocksight.engine.options import Options
 from blocksight.engine.verdict import Violation
 
@@ -22,29 +33,15 @@ _OLD_DUO_KEYS = {"BLUE": Colour.BLUE, "GREEN": Colour.YELLOW, "1": Colour.BLUE, 
 _ANY_MOVE_KEY = {"1", "2", "3", "4", "B", "W", *_OLD_KEYS}
 
 
-@dataclass(frozen=True)
-class IllegalMove:
-    number: int
-    """Counted from 1 along its own line of play."""
-    violation: Violation
-
-
-@dataclass(frozen=True)
-class Replay:
-    record: Record
-    """The main line, from its last set-up, in the table's own colours and direction."""
-    starts: Mapping[Colour, Bitboard]
-    """Each colour in play, with its start square or, after a set-up, the squares it may use."""
-    first_illegal: IllegalMove | None
-    """In the main line if there is one there, or else in the first variation that has one."""
-
-
-def read_blksgf(text: str) -> list[Replay]:
+def read_blksgf(text: str) -> list[GameFile]:
     """One for each game in the file; nearly always there is one.
 
-    An illegal move is no error. Raises `bad-record`, `unknown-game`, `newer-format`, `too-large`.
+    A record holds the main line from its last set-up, and cites the first illegal move of the
+    main line or else of any variation.
+    Raises `bad-record`, `unknown-game`, `newer-format` or `too-large`.
     """
-    return [_Reader(root).replay() for root in parse_sgf(text)]
+    roots, tail_line = parse_sgf(text)
+    return [replace(_Reader(root).game_file(), tail_line=tail_line) for root in roots]
 
 
 @dataclass(frozen=True)
@@ -59,13 +56,17 @@ class _Line:
     anyone_may_move: bool = False
     """A set-up has not said who is next."""
 
-    def with_turn(self, due: Colour) -> "_Line":
-        state = replace(self.state, due=due)
+    def with_turn(self, due: Colour, order: tuple[Colour, ...] = ()) -> "_Line":
+        state = replace(self.state, due=due, order=order or self.state.order)
         return _Line(self.setup if self.moves else state, state, self.moves, self.number)
 
     def ready_for(self, move: Move) -> "_Line":
-        takes_turn = self.anyone_may_move and move.colour in self.state.order
-        return self.with_turn(move.colour) if takes_turn else self
+        """A colour that was left in the box joins in, as Pentobi lets it."""
+        order, colour = self.state.order, move.colour
+        if colour not in order:
+            at = order.index(self.state.due)
+            return self.with_turn(colour, (*order[:at], colour, *order[at:]))
+        return self.with_turn(colour) if self.anyone_may_move else self
 
     def after(self, move: Move) -> "_Line":
         """Passes, and moves that add nothing to the board, are counted but not kept."""
@@ -85,14 +86,17 @@ class _Reader:
         keys = keys | {key: colour for colour, key in self.game.keys.items()}
         self.colour_of = {key: self.seating.colours[colour] for key, colour in keys.items()}
 
-    def replay(self) -> Replay:
+    def game_file(self) -> GameFile:
         opening = self._opening()
         main_line = _Line(opening, opening)
         first_illegal, main_line_ended = None, False
         pending = [(self.root, main_line)]
         while pending:
             node, line = pending.pop()
-            line = self._set_up(line, node)
+            line, touching = self._set_up(line, node)
+            if touching and not first_illegal:
+                place = f"The set-up (line {node.line}): {touching.message}"
+                first_illegal = IllegalMove(line.number, replace(touching, message=place))
             for move in self._moves(node):
                 line = line.ready_for(move)
                 if not first_illegal and (foul := line.state.why_illegal(move, self.notes.names)):
@@ -101,30 +105,44 @@ class _Reader:
             pending += [(child, line) for child in reversed(node.children)]
             if not (main_line_ended or node.children):
                 main_line, main_line_ended = line, True
-        return Replay(self._record(main_line), main_line.state.starts, first_illegal)
+        return self._with_details(self._record(main_line, first_illegal))
 
-    def _record(self, line: _Line) -> Record:
-        end = line.state
-        lead = end.order.index(line.setup.due)
+    def _record(self, line: _Line, cited: IllegalMove | None) -> Record:
+        setup, end = line.setup, line.state
+        lead = setup.order.index(setup.due)
+        return Record(
+            setup.position,
+            names=self.notes.names,
+            order=setup.order[lead:] + setup.order[:lead],
+            starts={colour: end.starts[colour] for colour in end.order},
+            cited=cited,
+        ).with_moves(line.moves)
+
+    def _with_details(self, record: Record) -> GameFile:
+        options, extras = self.notes.options, dict(self.notes.extras)
+        if self.notes.board not in ("", board_digest(record)):  # it has been played on
+            options, extras = replace(options, stopped=False), {}
+        if len(record.starts) > len(self.notes.order):
+            options = replace(options, sides=None)
+        if whole := extras.pop("record", ""):
+            try:
+                saved = Field(json.loads(whole), PROPERTY, "bad-record")
+            except (ValueError, RecursionError):
+                raise bad_record(self.root.line, f"{PROPERTY} is damaged. Remove it.") from None
+            record = record_from(saved["position"], saved["record"], self.variant)
         players = {
             self.seating.colours[colour].value: name
             for key, colours in self.game.players.items()
             for colour in colours
             if (name := " ".join(self.root.value(key).split()))
         }
-        options = self.notes.options
-        return Record(
-            line.setup.position,
-            line.moves,
-            order=end.order[lead:] + end.order[:lead],
-            players=players,
-            options=replace(options, single_last={**options.single_last, **end.single_last}),
-            names=self.notes.names,
-        )
+        date = re.match(r"\d{4}-\d\d-\d\d", self.root.value("DT").strip())
+        title = self.root.value("GN")
+        return GameFile(record, options, players, title, date[0] if date else "", extras)
 
     def _notes(self) -> Notes:
-        if PROPERTY in self.root.properties:
-            return parse_notes(self.root.properties[PROPERTY], self.variant)
+        if notes := parse_notes(self.root.properties.get(PROPERTY, ()), self.variant):
+            return notes
         colours = self.variant.colours
         sides = tuple(tuple(c.value for c in side) for side in self.game.players.values())
         options = Options(sides=sides if len(sides) < len(colours) else None)
@@ -135,28 +153,35 @@ class _Reader:
             self.seating.colours[colour]: self.seating.cells(start, self.variant.size)
             for colour, start in self.variant.conventional_starts.items()
         }
-        order = self.notes.order
-        return GameState.new(self.variant, order, {colour: starts[colour] for colour in order})
+        return GameState.new(self.variant, self.notes.order, starts)
 
-    def _set_up(self, line: _Line, node: Node) -> _Line:
-        position = line.state.position
+    def _set_up(self, line: _Line, node: Node) -> tuple[_Line, Violation | None]:
+        """Each value is one piece. Also gives the foul of the first that touches its own colour."""
+        position, touching = line.state.position, None
         for value in node.properties.get("AE", ()):
-            position = position.painted(None, self._cells(value, node))
+            cells = self._cells(value, node)
+            if not any(cells in regions(own) for own in position.bitboards):
+                raise bad_record(node.line, f"AE[{value[:30]}] is no whole piece of the board.")
+            position = position.painted(None, cells)
         for key, colour in self.colour_of.items():
             for value in node.properties.get(f"A{key}", ()):
                 cells = self._cells(value, node)
                 if cells & position.occupied:
                     raise bad_record(node.line, f"The set-up piece {value[:30]!r} lies on another.")
+                if len(regions(cells)) > 1:
+                    raise bad_record(node.line, f"The set-up piece {value[:30]!r} is in parts.")
+                if not touching and cells & edge_neighbours(position.cells_of(colour)):
+                    touching = why_illegal(position, Move(colour, cells), names=self.notes.names)
                 position = position.painted(colour, cells)
         if position != line.state.position:
             state = _with_setup(replace(line.state, position=position, last_pieces={}))
             line = _Line(state, state, number=line.number, anyone_may_move=True)
         if "PL" in node.properties:
             due = self.colour_of.get(node.value("PL").strip().upper())
-            if due is None or due not in line.state.order:
+            if due is None:
                 raise bad_record(node.line, "PL names no colour of this game.")
-            line = line.with_turn(due)
-        return line
+            line = line.with_turn(due) if due in line.state.order else line
+        return line, touching
 
     def _moves(self, node: Node) -> Iterator[Move]:
         for key, values in node.properties.items():
@@ -180,9 +205,9 @@ def _with_setup(state: GameState) -> GameState:
     position = state.position
     variant = position.variant
     order = tuple(dict.fromkeys([*state.order, *position.colours_on_board]))
-    starts = {colour: state.starts.get(colour, variant.any_start) for colour in order}
+    starts = dict(state.starts)
     if any(not own & starts[c] for c in order if (own := position.cells_of(c))):
-        starts = {colour: start_squares(position, colour) for colour in order}
+        starts = {colour: start_squares(position, colour) for colour in variant.colours}
     return replace(state, order=order, starts=starts)
 
 

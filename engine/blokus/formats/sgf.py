@@ -33,21 +33,25 @@ def looks_like_sgf(text: str) -> bool:
     return bool(_START.match(text.lstrip()) or (_START.search(text) and "GM[" in text))
 
 
-def parse_sgf(text: str) -> list[Node]:
-    """The root of each game in the text. Raises `bad-record`, naming the line, or `too-large`."""
+def parse_sgf(text: str) -> tuple[list[Node], int | None]:
+    """The root of each game, and the line of a tail that was left over from a longer save.
+
+    Raises `bad-record`, naming the line, or `too-large`.
+    """
     roots: list[Node] = []
     at, line, budget = 0, 1, MAX_ITEMS
     while start := _START.search(text, at):  # text round the games, as in an e-mail, is skipped
         reader = _TreeReader(
             text, start.start(), line + text.count("\n", at, start.start()), budget
         )
-        roots.append(reader.read())
+        root = reader.read()
+        if roots and "GM" not in root.properties:  # a variation, in a tail
+            break
+        roots.append(root)
         at, line, budget = reader.at, reader.line, reader.budget
     if not roots:
         raise BlocksightError("bad-record", 'This is not a game record: one begins with "(;".')
-    if re.match(r"\s*[;)]", text[at:]):
-        raise bad_record(line, 'The game ends here but the file goes on. Remove the extra ")".')
-    return roots
+    return roots, line if re.search(r"[;\]]|\A\s*\)", text[at:]) and ")" in text[at:] else None
 
 
 def bad_record(line: int, problem: str) -> BlocksightError:

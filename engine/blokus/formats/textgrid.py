@@ -1,12 +1,13 @@
 """A board as people type it, paste it or save it from a spreadsheet."""
 
+import csv
 import re
 import unicodedata
 from dataclasses import dataclass
 
 from blocksight.engine.blokus.bitboard import from_cells
-from blocksight.engine.blokus.judge import Table
 from blocksight.engine.blokus.position import EMPTY, Position
+from blocksight.engine.blokus.record import Record
 from blocksight.engine.blokus.variant import DUO, DUO_TILE_NAMES, VARIANTS, Colour
 from blocksight.engine.errors import BlocksightError
 
@@ -29,12 +30,12 @@ _WORDS |= {name.upper(): letter for letter, name in _DUO_LETTERS.items()}
 _TILES = "BYRGPKO" + UNKNOWN
 _DOTS, _DASHES, _BLANKS = ".W0\N{MIDDLE DOT}", "-_", ""
 
+_UNPLACED = "It is not clear where the board lies in this sheet."
 _COMMENT = re.compile(r"(#|//).*")
 _PACKAGING = re.compile(r"[\[\]\"'`=\u2018\u2019\u201c\u201d\u200b\ufeff]")
 _ROW_LABEL = re.compile(
     r"^\W{0,3}(?:ROW ?)?(?:[1-9][0-9]?|0[1-9]|0(?=[.:)]\s))[.:)]?(?=[\s,;|]|[A-Z])"
 )
-_FIELD_SEPARATOR = re.compile(r"[,;\t]")
 _TOKEN = re.compile(r"[^\s,;|]+")
 _CELL = re.compile(rf"(.)([{DOUBT_MARK}{FOUL_MARK}]?)")
 
@@ -46,7 +47,7 @@ class _Row:
     """One for each cell: a character, perhaps with a mark of the report after it."""
 
 
-def parse_grid(text: str) -> Table:
+def parse_grid(text: str) -> Record:
     """Raises `bad-grid`, naming the line at fault, or `too-large`.
 
     A grid writes its empty cells in one way: as dots, as dashes or as blank fields. So a ruled
@@ -62,20 +63,21 @@ def parse_grid(text: str) -> Table:
     ]
     failures = []
     for empties in (_DOTS, _DASHES, _BLANKS):
-        rows = _find_rows(lines, empties)
+        rows: list[_Row] = []
         try:
-            return _to_table(rows, empties)
+            rows = _typed_rows(lines, empties) if empties else _sheet_rows(lines)
+            return _to_record(rows, empties)
         except BlocksightError as error:
-            failures.append((len(rows), error))
+            failures.append((len(rows) or error.message.startswith(_UNPLACED), error))
     raise max(failures, key=lambda failure: failure[0])[1]
 
 
-def _find_rows(lines: list[str], empties: str) -> list[_Row]:
+def _typed_rows(lines: list[str], empties: str) -> list[_Row]:
     """The lines made mostly of cells. Titles, column headings and notes are not."""
     rows = []
     for number, line in enumerate(lines, 1):
-        marks = _marks(line) if empties else _fields(line)
-        known = sum(mark[0] in _TILES + (empties or " ") for mark in marks)
+        marks = _marks(line)
+        known = sum(mark[0] in _TILES + empties for mark in marks)
         if known >= _SIZES[0] / 2 and known >= _LEAST_SHARE_OF_CELLS * len(marks):
             rows.append(_Row(number, marks))
     if len(rows) == 1:  # perhaps the whole grid on one line
@@ -100,15 +102,47 @@ def _without_zero_label(rows: list[_Row]) -> list[_Row]:
     return rows
 
 
-def _fields(line: str) -> list[str]:
-    fields = [field.strip() for field in _FIELD_SEPARATOR.split(line)]
-    if fields[0].isdecimal():
-        del fields[0]
-    marks = [_WORDS.get(field, field) or " " for field in fields]
-    return marks if all(len(mark) == 1 for mark in marks) else []
+def _sheet_rows(lines: list[str]) -> list[_Row]:
+    """A spreadsheet whose empty cells are blank. The board is the square that holds every tile."""
+    separator = max(",;\t", key="".join(lines).count)
+    sheet = [
+        [_WORDS.get(field.strip(), field.strip()) or " " for field in fields]
+        for fields in csv.reader(lines, delimiter=separator)
+    ]
+    # Titles, notes and column headings have a field that is neither a tile nor a row's number.
+    is_grid = [all(f in [*_TILES, "W", " "] or f.isdecimal() for f in row) for row in sheet]
+    tiles = [
+        (row, column)
+        for row, fields in enumerate(sheet)
+        for column, field in enumerate(fields)
+        if is_grid[row] and field != " " and not field.isdecimal()
+    ]
+    if not tiles:
+        return []
+    rows, columns = (range(min(axis), max(axis) + 1) for axis in zip(*tiles, strict=True))
+    is_duo = max(len(rows), len(columns)) <= DUO.size and not any(
+        sheet[row][column] in "RG" for row, column in tiles
+    )
+    numbered = [row for row in rows if sheet[row][:1] and sheet[row][0].isdecimal()]
+    usable = [
+        r
+        for r, row in enumerate(sheet)
+        if is_grid[r] and row and row[0].isdecimal() == bool(numbered)
+    ]
+    width = max(len(sheet[row]) for row in rows)
+    size = DUO.size if is_duo and min(len(usable), width) < _SIZES[-1] else _SIZES[-1]
+    # Along each axis, the tiles must span the board, or else the sheet must end where it does.
+    if len(rows) < size:
+        rows = range(usable[0], usable[-1] + 1)
+    if len(columns) < size:
+        columns = range(bool(numbered), width)
+    if (len(rows), len(columns)) != (size, size):
+        raise _bad(f"{_UNPLACED} Put a '.' in each empty cell.")
+    padded = ((row + 1, sheet[row] + [" "] * columns.stop) for row in rows)
+    return [_Row(line, fields[columns.start : columns.stop]) for line, fields in padded]
 
 
-def _to_table(rows: list[_Row], empties: str) -> Table:
+def _to_record(rows: list[_Row], empties: str) -> Record:
     if not rows:
         raise _bad("No grid found. Write 20 rows of 20 cells (14 for Duo) in B, Y, R, G and '.'.")
     size = min(_SIZES, key=lambda size: abs(size - len(rows[len(rows) // 2].marks)))
@@ -132,7 +166,7 @@ def _to_table(rows: list[_Row], empties: str) -> Table:
         for column, mark in enumerate(row.marks)
         if mark[0] == UNKNOWN or mark[1:] == DOUBT_MARK
     )
-    return Table(position, doubtful, names=names)
+    return Record(position, names=names, unsure=doubtful)
 
 
 def _without_margins(rows: list[_Row], size: int) -> list[_Row]:

@@ -21,6 +21,8 @@ export async function startCamera(video, { deviceId, width = 3840 } = {}) {
     video.muted = video.playsInline = true;
     await video.play();
   } catch (error) {
+    // Samsung Internet gives its cameras new ids on every load.
+    if (deviceId && ["OverconstrainedError", "NotFoundError"].includes(error.name)) return startCamera(video, { width });
     stopCamera(video);
     throw new Error(TROUBLE[error.name] ?? `The camera did not start (${error.name}).`, { cause: error });
   }
@@ -40,9 +42,14 @@ export async function listCameras() {
     .map((device, index) => [device.deviceId, device.label || `Camera ${index + 1}`]);
 }
 
+// iOS caps the memory of all canvases together, and frees old ones late.
+const canvas = document.createElement("canvas");
+
 /** The current frame as a JPEG blob. */
 export function grabFrame(video, quality = JPEG_QUALITY) {
-  const canvas = Object.assign(document.createElement("canvas"), { width: video.videoWidth, height: video.videoHeight });
+  if (canvas.width !== video.videoWidth || canvas.height !== video.videoHeight) {
+    Object.assign(canvas, { width: video.videoWidth, height: video.videoHeight });
+  }
   canvas.getContext("2d").drawImage(video, 0, 0);
   return new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", quality));
 }

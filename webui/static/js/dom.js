@@ -27,8 +27,25 @@ export const svg = (tag, attributes = {}, ...children) =>
 export const icon = (name) =>
   svg("svg", { class: "icon", "aria-hidden": "true" }, svg("use", { href: assetUrl(`icons.svg#${name}`) }));
 
-export const button = (label, onclick, attributes = {}) =>
-  html("button", { type: "button", onclick, ...attributes }, label);
+/** While an action that it started is under way, it takes no second tap. */
+export function button(label, action, attributes = {}) {
+  async function onclick(event) {
+    if (element.hasAttribute("aria-busy")) return;
+    const outcome = action(event);
+    if (!(outcome instanceof Promise)) return;
+    element.setAttribute("aria-busy", "true");
+    await outcome.finally(() => element.removeAttribute("aria-busy"));
+  }
+  const element = html("button", { type: "button", onclick, ...attributes }, label);
+  return element;
+}
+
+/** Never resolves, so that the button that led here stays busy until the next page shows. */
+export const goTo = (url) => new Promise(() => location.assign(url));
+
+export const tick = (label, checked, change) =>
+  html("label", { class: "tick" },
+    html("input", { type: "checkbox", checked, "data-key": label, onchange: ({ target }) => change(target.checked) }), label);
 
 /** Replace the children. Focus moves to the new element that has the old one's `data-key`. */
 export function show(container, ...children) {
@@ -71,8 +88,7 @@ export function dropdown(label, choices, chosen, choose, disabled = false) {
 export function openDialog(title, ...children) {
   const close = button(icon("close"), () => dialog.close(), { class: "plain", "aria-label": "Close" });
   const dialog = html("dialog", { "aria-label": title, onclose: () => dialog.remove() },
-    html("div", { class: "stack" },
-      html("div", { class: "row spread" }, html("h2", {}, title), close), children));
+    html("div", { class: "stack" }, html("div", { class: "dialog-head" }, html("h2", {}, title), close), children));
   document.body.append(dialog);
   dialog.showModal();
   return dialog;

@@ -107,7 +107,7 @@ export const drawFouls = (plane, violations, size) =>
   });
 
 export const drawDoubts = (plane, cells) =>
-  cells.map(([row, column]) => svg("g", { class: "doubt-mark" }, drawLabel(plane, [column + 0.5, row + 0.5], "?", DOUBT)));
+  cells.length > 0 && drawRing(plane, cells, DOUBT, { class: "doubt-mark" }, 0.8);
 
 export const drawCursor = (plane, cells, weight) => drawRing(plane, cells, "#ffffff", { class: "cursor" }, weight);
 

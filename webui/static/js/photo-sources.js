@@ -1,22 +1,36 @@
 // The ways a photo comes in: a phone's camera, a webcam, a file, a drop or a paste.
 
 import { grabFrame, hasLiveCamera, listCameras, secureUrl, startCamera, stopCamera } from "./camera.js";
-import { button, dropdown, html, icon, openDialog, show } from "./dom.js";
+import { button, byId, dropdown, html, icon, openDialog, show } from "./dom.js";
 import { notice } from "./messages.js";
 
 const isHandheld = () => matchMedia("(pointer: coarse)").matches;
 
-function fileButton(label, attributes, inputAttributes, onPhoto) {
+const CAMERA_WAS_OPEN = "camera-was-open";
+const RELOADED = "The phone closed this page while its camera was open. Take the photo in the camera app, then choose it here.";
+
+function fileButton(label, attributes, inputAttributes, onFiles) {
+  const forget = () => sessionStorage.removeItem(CAMERA_WAS_OPEN);
   const input = html("input", {
-    type: "file", hidden: true, ...inputAttributes,
+    type: "file", hidden: true, ...inputAttributes, oncancel: forget,
     onchange() {
-      const [file] = input.files;
+      const files = [...input.files];
       input.value = "";
-      if (file) onPhoto(file);
+      forget();
+      if (files.length) onFiles(...files);
     },
   });
-  return [button(label, () => input.click(), attributes), input];
+  function open() {
+    if (inputAttributes.capture) sessionStorage.setItem(CAMERA_WAS_OPEN, "yes");
+    input.click();
+  }
+  addEventListener("pagehide", forget);
+  return [button(label, open, attributes), input];
 }
+
+// Android ends a page in the background when its camera app needs the memory.
+if (sessionStorage.getItem(CAMERA_WAS_OPEN)) show(byId("page-trouble"), notice("warn", null, RELOADED));
+sessionStorage.removeItem(CAMERA_WAS_OPEN);
 
 async function openWebcam(onPhoto) {
   const video = html("video", { "aria-label": "What the camera sees" });
@@ -46,19 +60,23 @@ async function openWebcam(onPhoto) {
   await start();
 }
 
+/** A phone's own camera, or else a file. `kind` is "image" or "video". */
+export const cameraButton = (label, onFile, attributes = {}, kind = "image") =>
+  fileButton([icon(kind === "image" ? "camera" : "video"), label], attributes,
+    { accept: `${kind}/*`, name: kind, capture: isHandheld() && "environment" }, onFile);
+
+export const filmButton = (onFilm, attributes) => cameraButton("Film round the box", onFilm, attributes, "video");
+
 /**
- * Two buttons that call `onPhoto(blob)`. A phone needs both: with `capture` it offers only its
+ * Two buttons that call `onPhoto(...files)`. A phone needs both: with `capture` it offers only its
  * camera, and without it, on Android, only its gallery.
  */
-export function photoButtons(onPhoto, { take = "Take a photo", choose = "Choose a photo", large = false } = {}) {
-  const [first, second] = large ? [{ class: "primary large" }, { class: "large" }] : [{}, {}];
-  const chooser = (look) => fileButton([icon("picture"), choose], look, { accept: "image/*,.heic,.heif,.avif", name: "photo" }, onPhoto);
-  if (isHandheld()) {
-    const capture = { accept: "image/*", capture: "environment" };
-    return [fileButton([icon("camera"), take], first, capture, onPhoto), chooser(second)];
-  }
+export function photoButtons(onPhoto, { choose = "Choose a photo", large = false, multiple = false } = {}) {
+  const first = large ? { class: "primary large" } : {};
+  const chooser = (look) => fileButton([icon("picture"), choose], look, { accept: "image/*,.heic,.heif,.avif", name: "photo", multiple }, onPhoto);
+  if (isHandheld()) return [cameraButton("Take a photo", onPhoto, first), chooser({})];
   const webcam = hasLiveCamera()
-    ? button([icon("video"), "Use the webcam"], () => openWebcam(onPhoto), second)
+    ? button([icon("camera"), "Use the webcam"], () => openWebcam(onPhoto))
     : html("p", { class: "quiet small" },
       "For the webcam, ", html("a", { href: secureUrl() }, "switch to HTTPS"), " and accept the browser's warning.");
   return [chooser(first), webcam];
@@ -71,7 +89,7 @@ export function acceptDropAndPaste(onPhoto) {
     highlight(false);
     if (!transfer?.files.length) return;
     event.preventDefault();
-    onPhoto(transfer.files[0]);
+    onPhoto(...transfer.files);
   };
   document.addEventListener("dragover", (event) => {
     event.preventDefault();

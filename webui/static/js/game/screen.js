@@ -1,107 +1,86 @@
-// The game page: one session, drawn by the game's view and the shared panels.
+// The result: who won and why, the scores, the board, the one question that matters, and Share.
 
-import { api, apiUrl } from "../api.js";
+import { api } from "../api.js";
 import { paletteOf } from "../colours.js";
-import { byId, html, icon, show } from "../dom.js";
-import { showEnding, showNotices, showSaveTrouble } from "./notices.js";
-import { openCornerDialog, setUpPhotoTools } from "./photo-tools.js";
-import { playersForm } from "./players-form.js";
-import { GameSession } from "./session.js";
-import { showStudy } from "../study/panel.js";
-import { sharePicture } from "./share-picture.js";
-import { reporting, toast } from "../messages.js";
-import { headline, showScores, showVerdict } from "../score-panel.js";
+import { button, byId, goTo, html, icon, show, showChanged } from "../dom.js";
+import { listed, reporting, toast } from "../messages.js";
+import { badge, caveats, headline, reasonOf, scoreTiles } from "../result.js";
+import { boardPicture } from "../study/board.js";
+import { openHelp } from "../study/placements.js";
 import { loadView } from "../views/index.js";
+import { openCorrection } from "./correction.js";
+import { showDetails } from "./details.js";
+import { isNamed, recentGames } from "./names.js";
+import { cardsOf, showCard } from "./notices.js";
+import { openPlayers, sameAgainButton } from "./players.js";
+import { GameSession } from "./session.js";
+import { share } from "./share-picture.js";
 
-const EXPORT_LABELS = { json: "JSON", csv: "CSV", blksgf: "Pentobi" };
-
-function setUpUndo(session) {
-  byId("undo").addEventListener("click", () => session.undo());
-  byId("redo").addEventListener("click", () => session.redo());
-  document.addEventListener("keydown", (event) => {
-    const isTyping = event.target.matches("input[type=text]");
-    if (isTyping || !(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z") return;
-    event.preventDefault();
-    if (event.shiftKey) session.redo();
-    else session.undo();
-  });
+function showVerdict(session, view, palette) {
+  const { answer, players, final } = session.game;
+  const isStale = session.isStale && Boolean(session.trouble);
+  const title = isStale ? "Score not up to date" : headline(answer, players, palette);
+  const [reason, badges] = [reasonOf(answer, view.unit), [answer.legal && answer.winners.length && ["good", "No fouls"], ...caveats(answer)].filter(Boolean)];
+  const mayEnd = !answer.finished && !final && answer.winners.length > 0;
+  document.title = `${title} · blocksight`;
+  byId("scores").classList.toggle("stale", isStale);
+  showChanged(byId("verdict"), [title, reason, badges, mayEnd], () => [
+    html("div", {}, html("h1", {}, title), !isStale && html("p", { class: "row small" }, reason && html("span", {}, reason), badges.map(badge))),
+    mayEnd && button([icon("flag"), "Game over"], () => session.edit({ final: true })),
+  ]);
 }
 
-function setUpExports(session, rules, view) {
-  // Fetched, not just linked, so that the file holds the last edit and a refusal can be shown.
-  const link = (format) => {
-    const path = `/games/${session.game.id}/export.${format}`;
-    const onclick = reporting(async (event) => {
-      event.preventDefault();
-      await session.settled();
-      await api("GET", path);
-      html("a", { href: apiUrl(path), download: true }).click();
-    });
-    return html("a", { class: "button", href: apiUrl(path), onclick }, icon("download"), EXPORT_LABELS[format] ?? format);
-  };
-  show(byId("exports"), rules.exports.map(link));
-  byId("share").addEventListener("click", async () => {
-    await session.settled();
-    const palette = paletteOf(session.game.position.tile_names);
-    await sharePicture(session.game, palette, view.picture(session.game, palette));
-  });
-}
-
-/** Wrap `draw` so that notices coming and going above the board do not move it under a finger. */
-function holdingStill(board, draw) {
-  let isInUse = false;
-  for (const type of ["pointerdown", "keydown"]) {
-    document.addEventListener(type, (event) => (isInUse = board.contains(event.target)), { capture: true });
-  }
-  return () => {
-    const before = board.getBoundingClientRect().top;
-    draw();
-    if (isInUse) scrollBy(0, board.getBoundingClientRect().top - before);
-  };
-}
-
-async function offerKnownPlayers() {
-  const { players } = await api("GET", "/players");
-  const names = [...new Set(players.map(({ name }) => name))];
-  document.body.append(html("datalist", { id: "known-players" }, names.map((value) => html("option", { value }))));
+/** Players often stop with a move left that nobody saw. */
+function showOverlooked(session, view, palette) {
+  const { colours, finished, winners } = session.game.answer;
+  const able = Object.keys(colours).filter((colour) => colours[colour].can_move);
+  const isWorthSaying = winners.length > 0 && able.length > 0 && (finished || able.length < Object.keys(colours).length);
+  const names = listed(able.map((colour, at) => (at ? palette.name(colour) : palette.title(colour))));
+  showChanged(byId("overlooked"), [isWorthSaying, names, finished], () => isWorthSaying && [
+    html("p", { class: "small" }, `${names} ${finished ? "still had a move" : "can still move"}.`),
+    button("Show the move", reporting(() => openHelp(session, view, able[0])), { class: "link" }),
+  ]);
 }
 
 export async function openGame(id) {
   const [first, { games }] = await Promise.all([api("GET", `/games/${id}`), api("GET", "/rules")]);
-  const rules = games[first.game];
-  const view = (await loadView(first.game)).createView(rules);
-  const session = new GameSession(first);
-  const moveCorners = () => openCornerDialog(session, view.guideCells);
-  const board = view.mount({ board: byId("board"), doubts: byId("doubts"), session, moveCorners });
-  const showPlayers = playersForm(byId("players"), session, rules, view);
+  const view = await loadView(games[first.game]);
+  const session = new GameSession(first, view, { polls: true });
+  let [wantsPhoto, recent] = [true, []];
+  const photoToggle = button(icon("picture"), () => draw(wantsPhoto = !wantsPhoto), { "aria-label": "Show the photo", "data-repeats": true });
 
   function draw() {
     const { game } = session;
+    if (game.game !== first.game) return location.reload();
     const palette = paletteOf(game.position.tile_names);
-    document.title = `${headline(game.answer, game.players, palette)} · blocksight`;
-    showVerdict(byId("verdict"), game, palette);
-    showNotices(byId("notices"), session, view, board.pointAt);
-    board.update(palette);
-    showScores(byId("scores"), game, palette, view);
-    showEnding(byId("stop"), session, palette);
-    showPlayers(palette);
-    showStudy(byId("study"), session, view);
-    Object.assign(byId("to-table"), { href: `/live/${game.table}`, hidden: !game.table });
-    showSaveTrouble(byId("save-trouble"), session);
-    byId("undo").disabled = !session.canUndo;
-    byId("redo").disabled = !session.canRedo;
-    byId("save-state").textContent = session.trouble || session.clash ? "Not saved" : session.isSaved ? "Saved" : "Saving…";
+    const cards = () => cardsOf(session, view, palette);
+    const [card] = cards();
+    const marks = { fouls: game.answer.violations, doubts: true, overPhoto: wantsPhoto };
+    showVerdict(session, view, palette);
+    showChanged(byId("scores"), [game.answer.sides, game.answer.places, game.players, game.position.tile_names], () => scoreTiles(game, palette));
+    showCard(byId("question"), card);
+    showOverlooked(session, view, palette);
+    showChanged(byId("board"), [game.position, game.photos, marks], () => boardPicture(view, game, palette, "The board as it was read", marks));
+    photoToggle.hidden = !view.fitsPhoto(game);
+    photoToggle.setAttribute("aria-pressed", String(wantsPhoto));
+    showChanged(byId("again"), [isNamed(game), recent.length, Object.keys(game.answer.colours)], () => !isNamed(game) && sameAgainButton(session, recent));
+    const moreButtons = game.table ? [["video", "The live table", () => goTo(`/live/${game.table}`)]] : [];
+    showDetails(session, view, games[game.game], palette, { cards, shownCards: card ? 1 : 0, moreButtons });
   }
 
-  session.addEventListener("change", holdingStill(byId("board").parentElement, draw));
-  session.addEventListener("news", () => toast(session.game.table ? "The game has moved on." : "Updated with a change from another phone."));
-  addEventListener("beforeunload", (event) => {
-    if (!session.isSaved) event.preventDefault();
+  show(byId("actions"),
+    photoToggle,
+    button([icon("pointer"), "Correct"], () => openCorrection(session, view)),
+    button([icon("people"), "Players"], () => openPlayers(session, view, games)),
+    button([icon("share"), "Share"], reporting(() => share(session, view)), { class: "primary" }));
+  session.addEventListener("change", draw);
+  session.addEventListener("news", () => toast(session.game.table ? "The game has moved on." : "Updated from another phone."));
+  document.addEventListener("keydown", (event) => {
+    if (document.querySelector("dialog") || !(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z") return;
+    event.preventDefault();
+    reporting(() => (event.shiftKey ? session.redo() : session.undo()))();
   });
-  setUpUndo(session);
-  setUpPhotoTools(session, view);
-  setUpExports(session, rules, view);
+  if (!isNamed(first)) recent = await recentGames();
   byId("game").hidden = false;
   draw();
-  await offerKnownPlayers();
 }

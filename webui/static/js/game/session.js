@@ -1,88 +1,83 @@
-// One open game: edits show at once and are saved in order, with undo, and never over another
-// phone's changes unasked. An edit is a function from the game to the fields it changes.
+// One open game. Edits show at once, wait in this browser until the server has them, and never
+// go over another phone's change to the board unasked.
+//
+// An edit is plain data: any of {players, options, title, played_at, hints, final, board}. Players
+// and options are merged key by key. `board` lists corrections in the terms of the game's view.
 
 import { api } from "../api.js";
 
-const EDITABLE = ["position", "options", "players", "title", "hints"];
 const POLL_MS = 2500;
+const TYPING_MS = 500;
 
-const editable = (game) => Object.fromEntries(EDITABLE.map((field) => [field, game[field]]));
 const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
-const applied = (game, edits) => edits.reduce((current, edit) => ({ ...current, ...edit(current) }), game);
-const differences = (from, to) =>
-  Object.fromEntries(EDITABLE.filter((field) => !same(from[field], to[field])).map((field) => [field, to[field]]));
+const isObject = (value) => value?.constructor === Object;
+const merged = (old, changes) =>
+  (isObject(old) && isObject(changes)
+    ? { ...old, ...Object.fromEntries(Object.entries(changes).map(([key, value]) => [key, merged(old[key], value)])) }
+    : changes);
 
-export const withOptions = (changes) => ({ options }) => ({ options: { ...options, ...changes } });
-export const withPosition = (changes) => ({ position }) => ({ position: { ...position, ...changes } });
-
-/** Fires "change" whenever `game`, `trouble` or `clash` may have changed. */
+/** Fires "change" whenever anything that it offers may have changed, and "news" for another's edit. */
 export class GameSession extends EventTarget {
   /** The last failure to save, or null. */
   trouble = null;
-  /** Our edits that another phone's got ahead of, until the user decides; or null. */
+  /** Our corrections that another phone's got ahead of, until the user decides; or null. */
   clash = null;
+  /** Whether the board is known to be just as its photos were read. */
+  isAsRead;
+
   #saved;
-  #unsaved = [];
+  #view;
+  #polls;
+  #unsent = [];
+  /** The position that the unsent corrections were made on. */
+  #base = null;
   #undo = [];
   #redo = [];
   #work = Promise.resolve();
-  #hearsNews;
+  #timer;
 
-  /** Without `fetchesNews`, others' changes come in through `learn`. */
-  constructor(game, { fetchesNews = true } = {}) {
+  /** Without `polls`, others' changes come in through `learn`. */
+  constructor(game, view, { polls = false } = {}) {
     super();
-    this.#saved = game;
-    this.#hearsNews = !fetchesNews;
-    this.#pollLater();
-  }
-
-  get game() { return applied(this.#saved, this.#unsaved); }
-  get isSaved() { return this.#unsaved.length === 0; }
-  get canUndo() { return this.#undo.length > 0; }
-  get canRedo() { return this.#redo.length > 0; }
-
-  /** With `joinsLast`, one undo takes back this edit and the one before, as in a brush stroke. */
-  edit(change, { joinsLast = false } = {}) {
-    const before = editable(this.game);
-    if (same(before, editable(applied(this.game, [change])))) return false;
-    if (!joinsLast) this.#undo.push(before);
-    this.#redo = [];
-    this.#queue(change);
-    return true;
-  }
-
-  undo() { this.#step(this.#undo, this.#redo); }
-  redo() { this.#step(this.#redo, this.#undo); }
-
-  /** Settle a clash: make our edits again on top of the other phone's, or drop them. */
-  settleClash(keepOurs) {
-    const edits = this.clash;
-    this.clash = null;
-    if (keepOurs) this.edit((game) => editable(applied(game, edits)));
-    this.#changed();
-  }
-
-  /** Take a later revision. Edits under way go on top of it, unless they are to the position. */
-  learn(game) {
-    return this.#inTurn(() => {
-      const isBoardEdited = !same(this.game.position, this.#saved.position);
-      if (game.revision <= this.#saved.revision || isBoardEdited) return;
+    [this.#saved, this.#view, this.#polls, this.isAsRead] = [game, view, polls, game.revision === 1];
+    const left = JSON.parse(localStorage.getItem(this.#key));
+    if (left) {
+      [this.#unsent, this.#base] = [left.unsent, left.base];
       this.#adopt(game);
-      this.#changed();
-    });
+    }
+    this.#later(left ? 0 : POLL_MS);
   }
 
-  /** Resolves once the edits made so far have been sent. */
-  settled() { return this.#work; }
+  get game() { return this.#applied(this.#saved, this.#unsent); }
+  get isSaved() { return this.#unsent.length === 0; }
+  /** Whether the answer lags behind an edit that could change it. */
+  get isStale() { return this.#unsent.some((edit) => edit.board || edit.options || "final" in edit); }
+  get canUndo() { return this.#undo.length > 0 || !this.isSaved; }
+  get canRedo() { return this.#redo.length > 0 && this.isSaved; }
+  get #key() { return `unsent-${this.#saved.id}`; }
 
-  /** Let the server change the game, undoably: `request(revision)` resolves to the new game. */
-  replace(request) {
+  /** While `isTyping`, it is sent after a pause. */
+  edit(change, { isTyping = false } = {}) {
+    if (change.board) [this.#base, this.isAsRead] = [this.#base ?? this.#saved.position, false];
+    this.#unsent.push(change);
+    this.#changed();
+    this.#later(isTyping ? TYPING_MS : 0);
+  }
+
+  /** Resolves once every edit is stored, or else throws why not. */
+  async saved() {
+    await this.#inTurn(() => this.#send());
+    if (!this.isSaved) throw this.trouble;
+  }
+
+  /** Let the server change the game: `request(revision)` resolves to the new one. */
+  async replace(request, steps = this.#undo) {
+    await this.saved();
     return this.#inTurn(async () => {
-      const before = editable(this.game);
+      const { revision } = this.#saved;
       try {
-        this.#saved = await request(this.#saved.revision);
-        this.#undo.push(before);
-        this.#redo = [];
+        this.#saved = await request(revision);
+        steps.push(revision);
       } catch (error) {
         if (error.code === "conflict") this.#adopt(error.body.current);
         throw error;
@@ -92,18 +87,52 @@ export class GameSession extends EventTarget {
     });
   }
 
-  #step(from, to) {
-    if (!from.length) return;
-    const target = from.pop();
-    to.push(editable(this.game));
-    const changes = differences(this.game, target);
-    this.#queue(() => changes);
+  restore(number, steps) {
+    this.isAsRead = false;
+    const path = `/games/${this.#saved.id}/revisions/${number}/restore`;
+    return this.replace((revision) => api("POST", `${path}?revision=${revision}`), steps);
   }
 
-  #queue(change) {
-    this.#unsaved.push(change);
+  undo() { return this.#step(this.#undo, this.#redo); }
+  redo() { return this.#step(this.#redo, this.#undo); }
+
+  /** Settle a clash: make our corrections again on top of the other phone's, or drop them. */
+  settleClash(keepOurs) {
+    const board = this.clash;
+    this.clash = null;
+    if (keepOurs) this.edit({ board });
     this.#changed();
-    this.#inTurn(() => this.#save());
+  }
+
+  forgetTrouble() {
+    this.trouble = null;
+    this.#changed();
+  }
+
+  /** Take a later revision. */
+  learn(game) {
+    return this.#inTurn(() => {
+      if (game.revision <= this.#saved.revision) return;
+      this.#adopt(game);
+      this.#changed();
+    });
+  }
+
+  async #step(from, to) {
+    await this.#inTurn(() => this.#send());
+    if (!this.isSaved) {
+      this.#unsent.pop();
+      this.#changed();
+    } else if (from.length) {
+      await this.restore(from.at(-1), to);
+      from.pop();
+      this.#changed();
+    }
+  }
+
+  #applied(game, edits) {
+    return edits.reduce((now, { board = [], ...fields }) =>
+      ({ ...merged(now, fields), position: board.reduce((position, each) => this.#view.corrected(position, each), now.position) }), game);
   }
 
   #inTurn(task) {
@@ -112,65 +141,82 @@ export class GameSession extends EventTarget {
     return result;
   }
 
-  async #save() {
-    const count = this.#unsaved.length;
-    if (!count) return;
-    const wanted = this.game;
-    try {
-      const body = { revision: this.#saved.revision, ...differences(this.#saved, wanted) };
-      this.#saved = await api("PATCH", `/games/${wanted.id}`, body);
-      this.#unsaved.splice(0, count);
-      this.trouble = null;
-    } catch (error) {
-      this.#failed(error, wanted, count);
+  async #send() {
+    while (!this.isSaved) {
+      const [count, wanted] = [this.#unsent.length, this.game];
+      const keys = this.#unsent.flatMap(Object.keys).map((key) => (key === "board" ? "position" : key));
+      const body = Object.fromEntries([...keys, "revision"].map((key) => [key, wanted[key]]));
+      try {
+        this.#saved = await api("PATCH", `/games/${wanted.id}`, body);
+        this.#unsent.splice(0, count);
+        this.#undo.push(wanted.revision);
+        [this.#redo.length, this.trouble, this.#base] = [0, null, this.#saved.position];
+      } catch (error) {
+        if (error.code !== "conflict") return this.#failed(error, count);
+        this.#adopt(error.body.current);
+      } finally {
+        this.#changed();
+      }
     }
-    this.#changed();
   }
 
-  #failed(error, wanted, count) {
+  #failed(error, count) {
     this.trouble = error;
-    if (error.code === "conflict") {
-      this.trouble = null;
-      const { current } = error.body;
-      // Our own save can be what we meet, if its answer was lost on the way back.
-      if (same(editable(current), editable(wanted))) {
-        this.#saved = current;
-        this.#unsaved.splice(0, count);
-      } else {
-        this.clash = [...(this.clash ?? []), ...this.#unsaved.splice(0)];
-        this.#adopt(current);
-      }
-    } else if (error.status === 400) {
-      // Sending it again would only be refused again, and hold up every later edit.
-      this.#unsaved = [];
-      this.#adopt(this.#saved);
-    }
+    // Sending it again would only be refused again, and hold up every later edit.
+    if (error.status === 400) this.#unsent.splice(0, count);
   }
 
   /** Undo would put back a whole earlier state, and with it wipe out the other phone's work. */
   #adopt(game) {
-    this.#saved = game;
-    this.#undo = [];
-    this.#redo = [];
+    const ours = this.#unsent.filter(({ board }) => board);
+    if (ours.length && !same(game.position, this.#base)) {
+      // It may be our own save that we meet, if its answer was lost on the way back.
+      const isThere = same(this.#view.piecesOf(this.#applied(game, ours).position), this.#view.piecesOf(game.position));
+      if (!isThere) {
+        this.clash = [...(this.clash ?? []), ...ours.flatMap(({ board }) => board)];
+        this.#unsent = this.#unsent.filter(({ board }) => !board);
+      }
+    }
+    this.isAsRead &&= same(game.position, this.#saved.position);
+    [this.#saved, this.#base, this.#undo.length, this.#redo.length] = [game, game.position, 0, 0];
+    if (this.isSaved) this.trouble = null;
   }
 
-  #pollLater() {
-    setTimeout(async () => {
-      await this.#inTurn(() => (this.isSaved ? this.#fetchNews() : this.#save()));
-      this.#pollLater();
-    }, POLL_MS);
+  #later(milliseconds) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(async () => {
+      const timer = this.#timer;
+      await this.#inTurn(() => (this.isSaved ? this.#fetchNews() : this.#send()));
+      if (timer === this.#timer && (this.#polls || !this.isSaved)) this.#later(POLL_MS);
+    }, milliseconds);
   }
 
   async #fetchNews() {
-    if (document.hidden || this.#hearsNews) return;
+    if (document.hidden || !this.#polls) return;
     const { id, revision } = this.#saved;
     // A failure loses nothing here; the next edit will report it.
-    const news = await api("GET", `/games/${id}`, undefined, { "If-None-Match": `"${revision}"` }).catch(() => null);
-    if (!news || !this.isSaved) return;
+    const news = await api("GET", `/games/${id}`, undefined, { headers: { "If-None-Match": `"${revision}"` } }).catch(() => null);
+    if (!news) return;
     this.#adopt(news);
-    this.dispatchEvent(new Event("news"));
     this.#changed();
+    this.dispatchEvent(new Event("news"));
   }
 
-  #changed() { this.dispatchEvent(new Event("change")); }
+  /** iOS closes a page with no warning, so what is unsent is kept for the next time it opens. */
+  #changed() {
+    if (this.isSaved) {
+      this.#base = null;
+      localStorage.removeItem(this.#key);
+    } else localStorage.setItem(this.#key, JSON.stringify({ unsent: this.#unsent, base: this.#base }));
+    this.dispatchEvent(new Event("change"));
+  }
 }
+
+/** Call `draw` now, and after each of the session's changes until the dialog is closed. */
+export function whileOpen(dialog, session, draw) {
+  session.addEventListener("change", draw);
+  dialog.addEventListener("close", () => session.removeEventListener("change", draw));
+  draw();
+}
+
+export const saveState = ({ trouble, clash, isSaved }) => (trouble || clash ? "Not saved" : isSaved ? "Saved" : "Saving…");

@@ -1,77 +1,83 @@
-// One followed game on the page: whose turn it is, the alerts, the board and the record.
+// One followed game on the page: who must act, the scores, the board and the record.
 
 import { paletteOf } from "../colours.js";
-import { button, byId, html, showChanged } from "../dom.js";
-import { showEnding, showSaveTrouble } from "../game/notices.js";
-import { playersForm } from "../game/players-form.js";
+import { button, byId, goTo, html, icon, openDialog, show, showChanged } from "../dom.js";
+import { openCorrection } from "../game/correction.js";
+import { showDetails } from "../game/details.js";
+import { cardsOf, showCard } from "../game/notices.js";
+import { openPlayers } from "../game/players.js";
 import { GameSession } from "../game/session.js";
-import { notice, reporting } from "../messages.js";
-import { badge, caveats, headline, namesOf, showScores, tallies } from "../score-panel.js";
+import { share } from "../game/share-picture.js";
+import { listed, notice, reporting } from "../messages.js";
+import { badge, caveats, headline, namesOf, reasonOf, scoreTiles } from "../result.js";
 import { boardPicture } from "../study/board.js";
-import { showStudy } from "../study/panel.js";
-import { openCorrection } from "./correction.js";
 
-function showTurn({ turn, log }, { answer, players }, palette) {
-  const isOver = turn.finished || answer.stopped;
+/** [colours, title, line]: whom the table is waiting for. */
+function heading({ turn, log, alerts }, { answer, players, final }, view, palette, isWaiting) {
+  const who = (colour) => namesOf([colour], players, palette)[0];
+  if (final) return [answer.winners, headline(answer, players, palette), reasonOf(answer, view.unit)];
+  if (isWaiting) return [[], "Ready for the next game", "Clear the board and play."];
+  if (alerts.length) {
+    const { colour } = log[alerts.at(-1)];
+    return [[colour], `${who(colour)} must put it right`, ""];
+  }
   const due = turn.to_move ?? turn.likely;
-  const [name] = due ? namesOf([due], players, palette) : [];
-  const title = isOver
-    ? headline({ ...answer, finished: true }, players, palette)
-    : due ? `${name} to move${turn.to_move ? "" : ", it seems"}` : log.length ? "Next player" : "Ready when you are";
-  const badges = [
-    ...(isOver ? [["", "Game over"]] : turn.blocked.map((colour) => ["", `${palette.title(colour)} is out`])),
-    ...caveats({ ...answer, legal: isOver ? answer.legal : true }),
-  ];
-  const [colours, latest] = [isOver ? answer.winners : [due].filter(Boolean), log.at(-1)];
-  showChanged(byId("turn"), [title, colours, badges, latest, answer.sides, answer.questions], () => [
-    html("h1", {}, colours.map(palette.swatch), title),
-    html("div", { class: "row" }, tallies(answer, palette), badges.map(badge)),
-    latest && latest.event !== "foul" && html("p", { class: "quiet small" }, latest.message),
-    answer.uncertain.length > 0 && html("p", { class: "quiet small" }, "Part of the board is in doubt. Check it under Correct the board."),
-  ]);
+  const title = due ? `${who(due)} to move${turn.to_move ? "" : ", it seems"}` : log.length ? "Next player" : "Ready when you are";
+  const out = turn.blocked.length ? `${listed(turn.blocked.map(palette.title))} cannot move again. ` : "";
+  return [[due].filter(Boolean), title, out + (log.at(-1)?.event === "foul" ? "" : log.at(-1)?.message ?? "")];
 }
 
 /** Returns a function that draws the link's play, for as long as it is this game. */
-export function followGame(link, rules, view) {
+export function followGame(link, games, view) {
   let { play } = link;
-  const session = new GameSession(play.game, { fetchesNews: false });
-  const players = html("div", { class: "stack" });
-  const showPlayers = playersForm(players, session, rules, view);
-  const correct = () => openCorrection(session, view);
-  byId("players").replaceChildren(players);
-  byId("correct").onclick = correct;
-  byId("to-game").href = `/games/${play.game.id}`;
+  const session = new GameSession(play.game, view);
+  const openLog = () => openDialog("Moves", html("ol", { class: "log small", reversed: true },
+    play.log.map(({ event, message }) => html("li", { class: event === "foul" && "bad" }, event === "foul" && "Foul: ", message)).reverse()));
 
-  const alert = (place) =>
-    notice("bad", `Foul by ${namesOf([play.log[place].colour], session.game.players, paletteOf(play.game.position.tile_names))}`,
-      html("p", {}, play.log[place].message),
-      html("p", { class: "small" }, "This goes away when the board is put right."),
-      html("div", { class: "row" },
-        button("Let it stand", reporting(() => link.letStand(place))), button("It was misread", correct)));
+  const alertCard = (place) => ({
+    key: JSON.stringify([place, play.log[place]]),
+    build: () => notice("bad alert", null, html("p", {}, play.log[place].message),
+      html("div", { class: "actions" },
+        button("Let it stand", reporting(() => link.letStand(place))),
+        button("It was misread", () => openCorrection(session, view, play.log[place].cells[0])))),
+  });
 
   function draw() {
     const { game } = session;
     if (link.play?.game.id !== game.id) return;
-    const palette = paletteOf(game.position.tile_names);
-    const { turn, log, alerts } = play;
+    const [palette, isWaiting] = [paletteOf(game.position.tile_names), link.status.waiting];
+    const alerts = isWaiting ? [] : play.alerts;
+    const [colours, title, line] = heading({ ...play, alerts }, game, view, palette, isWaiting);
+    const badges = game.final ? caveats(game.answer) : [];
     // A foul that was on the board when the referee joined has no alert, but is still ringed.
-    const fouls = alerts.length ? alerts.map((place) => log[place]) : game.answer.violations.filter(({ certain }) => certain);
-    const marks = { fouls, latest: log.findLast(({ event }) => event === "move")?.cells };
-    showChanged(byId("alerts"), [game.id, alerts.map((place) => [place, log[place]]), game.players], () => alerts.map(alert));
-    showTurn(play, game, palette);
-    showChanged(byId("board"), [game.position, marks], () => [
-      boardPicture(view, game.position, palette, "The board as the referee has it", marks),
-      !alerts.length && fouls.map(({ message }, index) => html("p", { class: "small" }, `${index + 1}. ${message}`)),
+    const fouls = alerts.length ? alerts.map((place) => play.log[place]) : game.answer.violations.filter(({ certain }) => certain);
+    const marks = { fouls, doubts: true, latest: !alerts.length && play.log.findLast(({ event }) => event === "move")?.cells };
+    const cards = () => cardsOf(session, view, palette);
+    // In mid-game the next look will most likely settle a doubt, so only the end asks.
+    const pressing = game.final || session.trouble || session.clash ? cardsOf(session, view, palette, { fouls: false })[0] : null;
+    const card = alerts.length && !session.trouble ? alertCard(alerts.at(-1)) : pressing;
+
+    showChanged(byId("verdict"), [title, colours, line, badges], () =>
+      html("div", {}, html("h1", {}, colours.map(palette.swatch), title), html("p", { class: "row small" }, line && html("span", {}, line), badges.map(badge))));
+    showChanged(byId("scores"), [game.answer.sides, game.answer.places, game.players], () => scoreTiles(game, palette));
+    showCard(byId("question"), card);
+    showChanged(byId("board"), [game.position, marks], () => boardPicture(view, game, palette, "The board as the referee has it", marks));
+    showChanged(byId("actions"), [game.id, game.final, isWaiting], () => [
+      button([icon("pointer"), "Correct"], () => openCorrection(session, view)),
+      button([icon("people"), "Players"], () => openPlayers(session, view, games)),
+      game.final
+        ? button([icon("share"), "Share"], reporting(() => share(session, view)), { class: "primary" })
+        : button([icon("flag"), "Game over"], () => session.edit({ final: true })),
     ]);
-    showChanged(byId("log"), log, () =>
-      log.map(({ event, message }) => html("li", { class: event === "foul" && "bad" }, event === "foul" && "Foul: ", message)).reverse());
-    showStudy(byId("study"), session, view, turn.to_move ?? turn.likely);
-    showScores(byId("scores"), game, palette, view);
-    showEnding(byId("stop"), session, palette);
-    showPlayers(palette);
-    showSaveTrouble(byId("save-trouble"), session);
+    const moreButtons = [
+      ["list", "Moves so far", openLog],
+      !game.final && [isWaiting ? "undo" : "video", isWaiting ? "Back to this game" : "Start a new game", () => link.leaveGame(!isWaiting)],
+      ["share", "The result page", () => goTo(`/games/${game.id}`)],
+    ].filter(Boolean);
+    showDetails(session, view, games[game.game], palette, { cards, shownCards: card && card === pressing ? 1 : 0, moreButtons });
   }
 
+  show(byId("menu"));
   session.addEventListener("change", draw);
   return async () => {
     const news = link.play;

@@ -43,10 +43,17 @@ export class Sound extends EventTarget {
   }
 }
 
-/** The lock is lost whenever the page is hidden, and power saving may refuse it. */
-export function keepScreenAwake() {
-  const ask = () => document.hidden || navigator.wakeLock?.request("screen").catch(() => {});
-  document.addEventListener("visibilitychange", ask);
-  document.addEventListener("click", ask, { once: true });
+/**
+ * Calls `report(isHeld)` after each try. The lock needs HTTPS and, on iOS, a tap. It is lost
+ * whenever the page is hidden, and power saving may refuse it.
+ */
+export function keepScreenAwake(report) {
+  let lock = null;
+  async function ask() {
+    if (document.hidden || (lock && !lock.released)) return;
+    lock = await navigator.wakeLock?.request("screen").catch(() => null);
+    report(Boolean(lock));
+  }
+  for (const type of ["visibilitychange", "click"]) document.addEventListener(type, ask);
   ask();
 }

@@ -3,6 +3,7 @@
 import { api, upload } from "../api.js";
 
 const POLL_MS = 400;
+const FRAME_SECONDS = 15;
 
 /** Fires "change" after every answer or failure. */
 export class TableLink extends EventTarget {
@@ -24,8 +25,10 @@ export class TableLink extends EventTarget {
     this.#poll();
   }
 
-  sendFrame(frame) { return this.#ask((query) => upload(`${this.#path}/frames${query}&camera=${this.#camera}`, "photo", frame)); }
-  sendPhoto(photo) { return this.#ask((query) => upload(`${this.#path}/photos${query}`, "photo", photo)); }
+  sendFrame(frame) { return this.#ask((query) => upload(`${this.#path}/frames${query}&camera=${this.#camera}`, "photo", frame, { seconds: FRAME_SECONDS })); }
+  sendPhoto(photo, signal) { return this.#ask((query) => upload(`${this.#path}/photos${query}`, "photo", photo, { signal })); }
+  /** Leave the game and wait for the next one, or go back to it. */
+  leaveGame(isLeft) { return this.#ask((query) => api(isLeft ? "POST" : "DELETE", `${this.#path}/next${query}`)); }
   letStand(place) { return this.#ask((query) => api("DELETE", `${this.#path}/alerts/${place}${query}`)); }
 
   /** One request at a time, so that an old answer never follows a newer one. */

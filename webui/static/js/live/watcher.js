@@ -60,15 +60,20 @@ export class Watcher extends EventTarget {
   }
 
   async #send(track) {
-    let [shownTime, freshAt] = [-1, performance.now()];
+    const video = this.#video;
+    let [frames, sentFrame, freshAt] = [0, -1, performance.now()];
+    const count = () => this.track === track && video.requestVideoFrameCallback(() => count(frames++));
+    // Safari's `currentTime` runs on when the camera freezes. Older Firefox has nothing else.
+    const currentFrame = () => (video.requestVideoFrameCallback ? frames : video.currentTime);
+    if (video.requestVideoFrameCallback) count();
     while (this.track === track) {
       const rest = pause(FRAME_MS);
       if (track.readyState === "ended") return this.stop(FROZEN);
       // A frozen picture must not be sent: it would pass for a quiet board.
-      if (this.#video.currentTime !== shownTime && !track.muted && this.#video.videoWidth) {
-        shownTime = this.#video.currentTime;
+      if (currentFrame() !== sentFrame && !track.muted && video.videoWidth) {
+        sentFrame = currentFrame();
         try {
-          await this.#link.sendFrame(await grabFrame(this.#video, FRAME_QUALITY));
+          await this.#link.sendFrame(await grabFrame(video, FRAME_QUALITY));
           if (this.track === track) this.#report(null);
         } catch (error) {
           // After a reload, the page's own last frames hold the table for a moment.
@@ -78,7 +83,7 @@ export class Watcher extends EventTarget {
         freshAt = performance.now();
       } else if (performance.now() - freshAt > FROZEN_MS) {
         this.#report(FROZEN);
-        this.#video.play().catch(() => {});
+        video.play().catch(() => {});
       }
       await rest;
     }

@@ -1,24 +1,16 @@
 import { api } from "../api.js";
-import { paletteOf } from "../colours.js";
-import { byId, html, show } from "../dom.js";
-import { reporting } from "../messages.js";
-import { headline, tallies } from "../score-panel.js";
+import { button, byId, goTo, html, icon, show } from "../dom.js";
+import { gameRow } from "../game-rows.js";
+import { loading, reporting } from "../messages.js";
 
-const start = (hash) => reporting(async () => location.assign(`/live/${(await api("POST", "/tables")).id}${hash}`));
+const start = (hash) => reporting(async () => goTo(`/live/${(await api("POST", "/tables")).id}${hash}`));
 
-function entry({ id, changed_at: changedAt, game: { result, players, title, tile_names: tileNames } }) {
-  const palette = paletteOf(tileNames);
-  const when = new Date(changedAt).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-  return html("li", {}, html("a", { href: `/live/${id}` },
-    html("h3", {}, headline(result, players, palette)),
-    html("div", { class: "row small" }, tallies(result, palette)),
-    html("p", { class: "quiet small" }, [title, when].filter(Boolean).join(" · "))));
-}
+show(byId("ways"),
+  button([icon("video"), "Watch with this camera"], start("#camera"), { class: "primary large" }),
+  button([icon("camera"), "A photo after each move"], start(""), { class: "large" }));
 
-byId("by-camera").addEventListener("click", start("#camera"));
-byId("by-photos").addEventListener("click", start(""));
-await reporting(async () => {
-  const { tables } = await api("GET", "/tables");
-  show(byId("tables"), tables.map(entry));
+await loading(async () => {
+  const [{ tables }, { games }] = await Promise.all([api("GET", "/tables"), api("GET", "/rules")]);
+  show(byId("tables"), tables.map(({ id, game }) => html("li", {}, gameRow(game, games, `/live/${id}`))));
   byId("recent").hidden = tables.length === 0;
-})();
+});

@@ -1,12 +1,13 @@
 import { api, apiUrl, isHost } from "../api.js";
-import { byId, dropdown, html, segments, show } from "../dom.js";
-import { SCORINGS } from "../game/players-form.js";
-import { reporting, toast } from "../messages.js";
+import { button, byId, dropdown, html, segments, show } from "../dom.js";
+import { SCORINGS } from "../game/players.js";
+import { loading, reporting, timeOf, toast } from "../messages.js";
 
-async function showDefaults() {
-  const [settings, { games }] = await Promise.all([api("GET", "/settings"), api("GET", "/rules")]);
+/** What is shown as chosen is only ever what the server has said. */
+function showDefaults(settings, games) {
   const change = (name) => reporting(async (value) => {
-    await api("PATCH", "/settings", { [name]: value });
+    showDefaults(settings, games);
+    showDefaults(await api("PATCH", "/settings", { [name]: value || null }), games);
     toast("Saved.");
   });
   const gameChoices = [["auto", "Tell from the photo"], ...Object.values(games).map(({ name, title }) => [name, title])];
@@ -15,16 +16,19 @@ async function showDefaults() {
     html("fieldset", { class: "field" },
       html("legend", {}, "Scoring"), segments("scoring", SCORINGS, settings.scoring, change("scoring"), !isHost)),
     dropdown("Game", gameChoices, settings.game, change("game"), !isHost),
-    settings.profiles.length > 0 &&
-      dropdown("Profile", profileChoices, settings.profile ?? "", (name) => change("profile")(name || null), !isHost));
+    settings.profiles.length > 0 && dropdown("Profile", profileChoices, settings.profile ?? "", change("profile"), !isHost));
 }
 
-const showInvitation = reporting(async (method) => {
-  const { url } = await api(method, "/invitation");
+async function showInvitation(method) {
+  const { url, ends_at: endsAt } = await api(method, "/invitation");
   byId("join-url").textContent = url;
   byId("qr").src = apiUrl(`/invitation.svg?${Date.now()}`);
-});
+  show(byId("renew"),
+    html("p", { class: "quiet small" }, `It lets phones in until ${timeOf(endsAt)}. A new code shuts out every phone until it scans again.`),
+    button("Make a new code", reporting(() => showInvitation("POST"))));
+}
 
-byId("renew")?.addEventListener("click", () => showInvitation("POST"));
-if (byId("qr")) showInvitation("GET");
-await reporting(showDefaults)();
+await loading(async () => {
+  showDefaults(await api("GET", "/settings"), (await api("GET", "/rules")).games);
+  if (byId("qr")) await showInvitation("GET");
+});

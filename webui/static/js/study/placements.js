@@ -1,18 +1,21 @@
 // Where a colour can move, piece by piece, and where it had better.
 
-import { api } from "../api.js";
-import { button, html, icon, openDialog, show, showChanged } from "../dom.js";
-import { counted, notice } from "../messages.js";
+import { SLOW_SECONDS, api } from "../api.js";
+import { paletteOf } from "../colours.js";
+import { button, dropdown, html, icon, openDialog, show, showChanged, tick } from "../dom.js";
+import { whileOpen } from "../game/session.js";
+import { counted, notice, showingNews } from "../messages.js";
 import { boardPicture } from "./board.js";
 
-const ask = (game, what, colour) => api("GET", `/games/${game.id}/${what}?colour=${encodeURIComponent(colour)}`);
+const ask = (game, what, colour) =>
+  api("GET", `/games/${game.id}/${what}?colour=${encodeURIComponent(colour)}`, undefined, { seconds: SLOW_SECONDS / 3 });
 
-export async function openPlacements(game, view, palette, colour) {
+async function placements(game, view, palette, colour) {
   const { moves } = await ask(game, "moves", colour);
-  if (!moves.length) return openDialog(`${palette.title(colour)} cannot move`, html("p", {}, "None of the pieces left fits anywhere."));
+  if (!moves.length) return html("p", {}, `${palette.title(colour)} cannot move: none of the pieces left fits anywhere.`);
   const pieces = [...new Set(moves.map(({ piece }) => piece))];
-  const [choices, board, stepper] = [html("div", { class: "piece-choices" }), html("div"), html("div", { class: "stepper" })];
-  const caption = html("p", { role: "status" });
+  const [choices, board] = [html("div", { class: "offers" }), html("div")];
+  const [stepper, caption] = [html("div", { class: "stepper", "data-repeats": true }), html("p", { role: "status" })];
 
   function draw(piece, at) {
     const others = moves.filter((move) => move.piece === piece);
@@ -22,22 +25,53 @@ export async function openPlacements(game, view, palette, colour) {
     showChanged(choices, piece, () => pieces.map((each) =>
       button(view.pieceOf(moves.find((move) => move.piece === each), palette), () => draw(each, 0),
         { "aria-pressed": String(each === piece), "data-key": each })));
-    show(board, boardPicture(view, game.position, palette, `${piece} at ${placement.move}`, { placement, others }));
+    show(board, boardPicture(view, game, palette, `${piece} at ${placement.move}`, { placement, others }));
     caption.textContent = `Place ${at + 1} of ${others.length}`;
     show(stepper, step("left", -1, "Previous place"), caption, step("right", 1, "Next place"));
   }
+
   draw(pieces[0], 0);
-  openDialog(`${palette.title(colour)} can move`,
-    html("p", { class: "quiet small" }, `${counted(moves.length, "move")} with ${counted(pieces.length, "piece")}. Pick a piece.`),
+  return [
+    html("p", { class: "small" }, `${palette.title(colour)} has ${counted(moves.length, "move")}, with ${counted(pieces.length, "piece")}.`),
     moves[0].assumed && notice("warn", null, "Your set is not calibrated, so its unplayed segments are a guess."),
-    choices, board, stepper);
+    choices, board, stepper,
+  ];
 }
 
-export async function openHint(game, view, palette, colour) {
-  const { hint } = await ask(game, "hint", colour);
-  openDialog(`A hint for ${palette.name(colour)}`,
-    hint && boardPicture(view, game.position, palette, `${hint.piece} at ${hint.move}`, { placement: hint }),
-    hint && !hint.corners_gained && html("h3", {}, `The segment of ${hint.piece}`),
-    html("p", {}, hint ? hint.message : `${palette.title(colour)} cannot move.`),
-    hint?.corners_gained && html("p", { class: "quiet small" }, "+ is a corner gained, and × an opponent's corner blocked."));
+async function hint(game, view, palette, colour) {
+  const { hint: found } = await ask(game, "hint", colour);
+  if (!found) return html("p", {}, `${palette.title(colour)} cannot move.`);
+  return [
+    boardPicture(view, game, palette, `${found.piece} at ${found.move}`, { placement: found }),
+    !found.corners_gained && html("h3", {}, `The segment of ${found.piece}`),
+    html("p", { class: "hint" }, found.message),
+    found.corners_gained && html("p", { class: "quiet small" }, "+ is a corner gained, and × an opponent's corner blocked."),
+  ];
+}
+
+/** It opens on `colour`, or else on the one that is due, and closes when the board moves on. */
+export async function openHelp(session, view, colour) {
+  await session.saved();
+  const { game } = session;
+  const [palette, colours] = [paletteOf(game.position.tile_names), view.seats(game)];
+  const [tools, content] = [html("div", { class: "beside" }), html("div", { class: "stack" })];
+  const allowance = html("div");
+  const open = (what) => {
+    // Each question gets a place of its own, so that a slow answer cannot cover a later one.
+    const place = html("div", { class: "stack" });
+    show(content, place);
+    return showingNews(place, what)(game, view, palette, colour);
+  };
+  colour ??= game.turn.to_move ?? game.turn.likely ?? colours.find((each) => game.answer.colours[each]?.can_move) ?? colours[0];
+  const dialog = openDialog("Moves and hints", tools, content, allowance);
+  whileOpen(dialog, session, () => {
+    const { position, hints } = session.game;
+    if (String(view.piecesOf(position)) !== String(view.piecesOf(game.position))) dialog.close();
+    showChanged(tools, hints, () => [
+      dropdown("For", colours.map((each) => [each, palette.title(each)]), colour, (chosen) => open(placements, colour = chosen)),
+      hints && button([icon("bulb"), "Hint"], () => open(hint)),
+    ]);
+    showChanged(allowance, hints, () => tick("Allow hints in this game", hints, (on) => session.edit({ hints: on })));
+  });
+  await open(placements);
 }

@@ -1,4 +1,4 @@
-// Which module draws and corrects each game. docs/web-app.md lists what such a module exports.
+// Which module draws and corrects each game. docs/architecture.md lists what a view offers.
 
 const VIEWS = {
   blokus: () => import("./blokus/view.js"),
@@ -6,5 +6,5 @@ const VIEWS = {
   blockness: () => import("./blockness/view.js"),
 };
 
-export const hasView = (gameName) => gameName in VIEWS;
-export const loadView = (gameName) => VIEWS[gameName]();
+/** From a game's entry in `GET /rules`. */
+export const loadView = async (rules) => (await VIEWS[rules.name]()).createView(rules);

@@ -14,6 +14,7 @@ const DOUBT = "#00e0ff";
 const THICKNESS = { model: 0.42, photo: 0.13 };
 const NECK = 0.8;
 const PIECE_PIXELS = 7;
+const MOST_NAMED = 6;
 
 const topOf = ({ levels }, { height }) => levels[height - 1] ?? levels.at(-1) + (height - levels.length) / 2;
 const rimOf = (eye, look) => (eye.isPhoto ? look.ink : look.paint === "#111318" ? "#c9cfda" : OUTLINE);
@@ -122,18 +123,22 @@ function drawEnds(eye, position, palette) {
     }));
 }
 
-export const drawRing = (eye, hole, colour, label) =>
+export const drawRing = (eye, hole, colour) =>
   placed(eye, eye.at(hole),
-    [[OUTLINE, 0.22], [colour, 0.12]].map(([paint, width]) => svg("circle", { r: 0.45, fill: "none", stroke: paint, "stroke-width": width })),
-    label && svg("g", { transform: "translate(0.45 -0.45)" },
-      svg("circle", { r: 0.32, fill: colour, stroke: OUTLINE, "stroke-width": 0.05 }), text(label, OUTLINE, 0.5)));
+    [[OUTLINE, 0.22], [colour, 0.12]].map(([paint, width]) => svg("circle", { r: 0.45, fill: "none", stroke: paint, "stroke-width": width })));
 
-export const drawFouls = (eye, violations) =>
-  violations.map(({ cells }, index) =>
-    svg("g", { class: "foul-ring" }, cells.map((hole, at) => drawRing(eye, hole, FOUL, at === 0 && index + 1))));
+/** Rings on holes, each with the row and column by which messages name it. */
+export const drawNamed = (eye, holes, colour, className) =>
+  svg("g", { class: className },
+    holes.map((hole) => drawRing(eye, hole, colour)),
+    holes.length <= MOST_NAMED && holes.map((hole) =>
+      placed(eye, eye.at(hole), svg("g", { transform: "translate(0 0.85)" },
+        svg("rect", { x: -0.8, y: -0.34, width: 1.6, height: 0.68, rx: 0.3, fill: colour, stroke: OUTLINE, "stroke-width": 0.05 }),
+        text(hole, OUTLINE, 0.56)))));
 
-export const drawDoubts = (eye, holes) =>
-  holes.map((hole) => svg("g", { class: "doubt-mark" }, drawRing(eye, hole, DOUBT, "?")));
+export const drawFouls = (eye, violations) => violations.map(({ cells }) => drawNamed(eye, cells, FOUL, "foul-ring"));
+
+export const drawDoubts = (eye, holes) => holes.map((hole) => svg("g", { class: "doubt-mark" }, drawRing(eye, hole, DOUBT)));
 
 /** A dashed arch: the selected one, or a placement that could be made. */
 export function drawGhost(eye, position, arch, colour = "#ffffff") {

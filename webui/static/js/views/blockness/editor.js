@@ -2,19 +2,16 @@
 
 import { photoUrl } from "../../api.js";
 import { button, dropdown, html, icon, segments, showChanged, svg } from "../../dom.js";
-import { withPosition } from "../../game/session.js";
 import { announce, toast } from "../../messages.js";
 import { pointIn } from "../../perspective.js";
 import { drawDoubts, drawFouls, drawGhost, drawLake, drawMonsters, drawNumbers, drawRing, frameOf, outlineOf } from "./drawing.js";
-import { addArch, holeName, inLine, replaceArch, sameArch, standsIn } from "./edits.js";
-import { archName, inspector } from "./inspector.js";
-import { FROM_ABOVE, distance, holesOf, middleOf, throughCamera, turned } from "./viewpoints.js";
+import { holeName, inLine, samePlace, standsIn } from "./edits.js";
+import { archName, colourChoices, inspector } from "./inspector.js";
+import { FIRST_TURN_DEGREES, FROM_ABOVE, distance, holesOf, middleOf, photoViewpoint, turned } from "./viewpoints.js";
 
-export const FIRST_TURN_DEGREES = 20;
 const TURN_DEGREES = 45;
 const REACH_PITCHES = 0.8;
 const STEPS = { ArrowLeft: [0, -1], ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowRight: [0, 1] };
-const OVER_OWN_END = [["allowed", "Allowed"], ["if-moved", "Only if that end moves"], ["forbidden", "Never"]];
 
 function distanceToLine(point, from, to) {
   const [dx, dy] = [to[0] - from[0], to[1] - from[1]];
@@ -23,73 +20,53 @@ function distanceToLine(point, from, to) {
 }
 
 export class LakeEditor {
-  #session;
+  board = html("div", { class: "board-slot" });
+  /** Always of one size, so that the lake never moves under a finger. */
+  tools = html("div", { class: "tools lake-tools" });
+
+  #draft;
   #rules;
   #palette;
   #mode;
   #turn = FIRST_TURN_DEGREES;
-  #selected = null;
+  #selected;
+  /** The colour of the next segment to be added. */
+  #colour;
   /** While holes are being picked: {first, done(holes)}. `first` is null until it is tapped. */
   #picking = null;
-  #cursor = null;
-  #bar = html("div", { class: "board-bar" });
-  #tools = html("div", { class: "stack" });
-  #option = html("div", { class: "stack" });
+  #cursor;
   #layers = { ground: svg("g"), monsters: svg("g"), cursor: svg("g") };
   #canvas = svg("svg", { "aria-hidden": "true", onclick: (event) => this.#tap(event) }, Object.values(this.#layers));
   #window = html("div", {
-    class: "board-window", tabindex: 0, role: "application", onkeydown: (event) => this.#press(event),
+    class: "board-picture", tabindex: 0, role: "application", "data-repeats": true, onkeydown: (event) => this.#press(event),
     "aria-label": "Lake. Arrow keys move from hole to hole. Enter picks the hole, or the segment that stands in it.",
   }, this.#canvas);
 
-  constructor(container, session, rules) {
-    [this.#session, this.#rules] = [session, rules];
-    this.#mode = this.#photo ? "photo" : this.#position.arches.length ? "model" : "above";
-    container.append(this.#bar, this.#window, this.#tools, this.#option);
+  constructor(draft, rules, hole) {
+    [this.#draft, this.#rules, this.#cursor] = [draft, rules, hole ?? null];
+    const { arches } = this.#position;
+    this.#mode = this.#photoEye ? "photo" : "above";
+    this.#selected = arches.find((arch) => standsIn(arch, hole));
+    this.#colour = arches[0]?.colour ?? rules.colours[0];
+    this.board.append(this.#window);
   }
 
-  get #position() { return this.#session.game.position; }
+  get #position() { return this.#draft.game.position; }
   get #lake() { return this.#position.lake ?? this.#rules.lake; }
-  get #photo() { return (this.#position.camera && this.#session.game.photos[0]) || null; }
-
-  get #eye() {
-    if (this.#mode === "photo" && this.#photo) return throughCamera(this.#position.camera, middleOf(this.#lake));
-    return this.#mode === "above" ? FROM_ABOVE : turned(this.#turn);
-  }
+  get #photoEye() { return photoViewpoint(this.#draft.game, this.#lake); }
+  get #eye() { return (this.#mode === "photo" && this.#photoEye) || (this.#mode === "model" ? turned(this.#turn) : FROM_ABOVE); }
 
   update(palette = this.#palette) {
     this.#palette = palette;
-    this.#selected = (this.#selected && this.#position.arches.find((arch) => sameArch(arch, this.#selected))) ?? null;
-    this.#drawBar();
+    this.#selected = (this.#selected && this.#position.arches.find((arch) => samePlace(arch, this.#selected))) ?? null;
     this.#drawLake();
-    this.#drawTools();
-  }
-
-  /** Select the segment that stands in a hole, and bring the lake into view. */
-  pointAt(hole) {
-    [this.#picking, this.#cursor] = [null, hole];
-    this.#window.scrollIntoView({ block: "start" });
-    this.#window.focus({ preventScroll: true });
-    this.#select(this.#position.arches.find((arch) => standsIn(arch, hole)));
-  }
-
-  #drawBar() {
-    const modes = [this.#photo && ["photo", "Photo"], ["model", "3D"], ["above", "Above"]].filter(Boolean);
-    const after = (change) => (value) => {
-      change(value);
-      this.update();
-    };
-    const turn = (side, degrees) =>
-      button(icon(side), after(() => (this.#turn += degrees)), { "aria-label": `Turn the lake ${side}`, "data-key": side });
-    showChanged(this.#bar, [modes, this.#mode], () => [
-      segments("viewpoint", modes, this.#mode, after((mode) => (this.#mode = mode))),
-      this.#mode === "model" && [turn("left", TURN_DEGREES), turn("right", -TURN_DEGREES)],
-    ]);
+    const { arches, heads, tails } = this.#position;
+    showChanged(this.tools, [this.#mode, this.#picking, this.#selected, this.#selected ? [heads, tails] : arches], () => this.#buildTools());
   }
 
   #drawLake() {
-    const [eye, position, lake, photo] = [this.#eye, this.#position, this.#lake, this.#photo];
-    const { violations } = this.#session.game.answer;
+    const [eye, position, lake] = [this.#eye, this.#position, this.#lake];
+    const { answer: { violations }, photos: [photo] } = this.#draft.game;
     const viewpoint = [this.#mode, this.#turn, position.camera];
     this.#canvas.setAttribute("viewBox", frameOf(eye, position, lake));
     showChanged(this.#layers.ground, [viewpoint, lake], () =>
@@ -108,32 +85,31 @@ export class LakeEditor {
     ]);
   }
 
-  #drawTools() {
-    const position = this.#position;
-    showChanged(this.#tools, [this.#picking, this.#selected, position.arches, position.heads, position.tails], () => {
-      if (this.#picking) {
-        return html("div", { class: "row spread" },
+  #buildTools() {
+    if (this.#selected && !this.#picking) {
+      return inspector(this.#draft, this.#rules, this.#palette, this.#selected, {
+        select: (arch) => this.#select(arch), moveFoot: (index) => this.#moveFoot(index),
+      });
+    }
+    const { arches } = this.#position;
+    const modes = [this.#photoEye && ["photo", "Photo"], ["model", "3D"], ["above", "Above"]].filter(Boolean);
+    const turn = (side, degrees) =>
+      button(icon(side), () => this.update(void (this.#turn += degrees)), { "aria-label": `Turn the lake ${side}`, "data-key": side });
+    return [
+      html("div", { class: "beside", "data-repeats": true },
+        segments("viewpoint", modes, this.#mode, (mode) => this.update(void (this.#mode = mode))),
+        this.#mode === "model" && [turn("left", TURN_DEGREES), turn("right", -TURN_DEGREES)]),
+      this.#picking
+        ? html("div", { class: "beside" },
           html("p", { role: "status" }, `Tap the hole of ${this.#picking.first ? "the other" : "one"} foot.`),
-          button("Cancel", () => this.#select(this.#selected)));
-      }
-      if (this.#selected) {
-        return inspector(this.#session, this.#rules, this.#palette, this.#selected, {
-          select: (arch) => this.#select(arch), moveFoot: (index) => this.#moveFoot(index),
-        });
-      }
-      const names = position.arches.map((arch, index) => [String(index), archName(arch, this.#palette)]);
-      return [
-        button("Add a segment", () => this.#add()),
-        names.length > 0 && dropdown("Tap a segment to correct it, or pick it", [["", "Choose…"], ...names], "",
-          (index) => this.#select(position.arches[index])),
-      ];
-    });
-    showChanged(this.#option, [position.over_own_end, position.kit], () => [
-      dropdown("Passing over your own head or tail", OVER_OWN_END, position.over_own_end,
-        (chosen) => this.#session.edit(withPosition({ over_own_end: chosen }))),
-      !position.kit && html("p", { class: "quiet small" }, "Pieces, zones and who can still move are checked once you ",
-        html("a", { href: "/kit" }, "teach blocksight your set"), "."),
-    ]);
+          button("Cancel", () => this.#select(this.#selected)))
+        : html("div", { class: "beside" },
+          dropdown("Colour", colourChoices(this.#position, this.#rules, this.#palette), this.#colour, (colour) => (this.#colour = colour)),
+          button("Add a segment", () => this.#add())),
+      !this.#picking && arches.length > 0 && dropdown("Segment to correct",
+        [["", "Tap a segment, or pick it here…"], ...arches.map((arch, index) => [String(index), archName(arch, this.#palette)])], "",
+        (index) => this.#select(arches[index])),
+    ];
   }
 
   #select(arch) {
@@ -150,22 +126,18 @@ export class LakeEditor {
 
   #add() {
     this.#pick(null, (holes) => {
-      const beside = (end) => holes.some((hole) => distance(hole, end) === 1);
-      const { heads, tails } = this.#position;
-      const [grown] = [...Object.entries(heads), ...Object.entries(tails)].find(([, end]) => beside(end)) ?? [];
-      const unused = this.#rules.colours.find((colour) => !this.#position.arches.some((arch) => arch.colour === colour));
-      const arch = { colour: grown ?? unused ?? this.#rules.colours[0], holes, height: 1 };
-      this.#session.edit(addArch(arch));
-      return arch;
+      const add = { colour: this.#colour, holes, height: 1 };
+      this.#draft.correct({ add });
+      return add;
     });
   }
 
   #moveFoot(index) {
-    const arch = this.#selected;
-    this.#pick(arch.holes[1 - index], (holes) => {
-      const next = { ...arch, holes: index ? holes : holes.reverse() };
-      this.#session.edit(replaceArch(arch, next));
-      return next;
+    const remove = this.#selected;
+    this.#pick(remove.holes[1 - index], (holes) => {
+      const add = { ...remove, holes };
+      this.#draft.correct({ remove, add });
+      return add;
     });
   }
 
@@ -203,7 +175,7 @@ export class LakeEditor {
       this.#cursor = this.#cursor?.map((at, axis) => Math.min(Math.max(at + step[axis], 0), last[axis])) ?? middleOf(this.#lake).map(Math.floor);
       announce(`Hole ${holeName(this.#cursor)}: ${standing() ? archName(standing(), this.#palette) : "no foot"}`);
       this.update();
-    } else if (event.key === "Escape") this.#select(null);
+    } else if (event.key === "Escape" && (this.#selected || this.#picking)) this.#select(null);
     else if (![" ", "Enter"].includes(event.key) || !this.#cursor) return;
     else if (this.#picking) this.#takeHole(this.#cursor);
     else this.#select(standing());

@@ -1,70 +1,61 @@
-// Block Ness on the game page.
+// Block Ness on the pages.
 
-import { button, html, showChanged, svg } from "../../dom.js";
-import { counted, notice } from "../../messages.js";
-import { drawFouls, drawGhost, drawLake, drawMonsters, drawPiece, drawRing, frameOf } from "./drawing.js";
-import { FIRST_TURN_DEGREES, LakeEditor } from "./editor.js";
-import { settle } from "./edits.js";
-import { turned } from "./viewpoints.js";
+import { photoUrl } from "../../api.js";
+import { dropdown, html, svg } from "../../dom.js";
+import { counted } from "../../messages.js";
+import { drawDoubts, drawFouls, drawGhost, drawLake, drawMonsters, drawNamed, drawNumbers, drawPiece, drawRing, frameOf } from "./drawing.js";
+import { LakeEditor } from "./editor.js";
+import { corrected } from "./edits.js";
+import { FIRST_TURN_DEGREES, FROM_ABOVE, photoViewpoint, turned } from "./viewpoints.js";
 
-/** What the photo left open, one thing at a time, and any question that is not among those. */
-function showDoubts(container, session, pointAt) {
-  const { position: { doubts }, answer } = session.game;
-  const others = answer.questions.filter(({ message }) => !doubts.some((doubt) => doubt.message === message));
-  showChanged(container, [doubts, others], () => [
-    doubts.length > 0 && notice("warn", doubts.length === 1 ? "One thing to check" : `${doubts.length} things to check`,
-      html("p", {}, doubts[0].message),
-      html("div", { class: "row" },
-        doubts[0].holes.length > 0 && button("Show", () => pointAt(doubts[0].holes[0])),
-        button("It is right as drawn", () => session.edit(settle([doubts[0]])), { "data-key": "settle" }),
-        document.getElementById("photo-tools")?.hidden === false && html("a", { class: "button", href: "#photo-tools" }, "Add a second view"),
-        doubts.length > 1 && button("All are right", () => session.edit(settle(doubts))))),
-    others.map(({ message }) => notice("warn", null, html("p", {}, message))),
-  ]);
-}
+const OVER_OWN_END = [["allowed", "Allowed"], ["if-moved", "Only if that end moves"], ["forbidden", "Never"]];
 
 export function createView(rules) {
+  const lakeOf = (position) => position.lake ?? rules.lake;
+
+  function picture(game, palette, { overPhoto, fromAbove, doubts, fouls = [], latest, placement, others = [] }) {
+    const [{ position }, lake] = [game, lakeOf(game.position)];
+    const eye = (overPhoto && photoViewpoint(game, lake)) || (fromAbove ? FROM_ABOVE : turned(FIRST_TURN_DEGREES));
+    const arches = placement ? [...position.arches, placement] : position.arches;
+    const isAsking = doubts && game.answer.provisional;
+    return svg("svg", { viewBox: frameOf(eye, { ...position, arches }, lake) },
+      eye.isPhoto
+        ? svg("image", { href: photoUrl(game.photos[0]), width: game.photos[0].width, height: game.photos[0].height })
+        : [drawLake(eye, lake), fromAbove && drawNumbers(lake)],
+      drawMonsters(eye, position, palette),
+      placement && svg("g", { class: "placement" },
+        others.map(({ cells }) => drawRing(eye, cells[1], palette.look(placement.colour).paint)),
+        drawGhost(eye, position, placement)),
+      latest && drawNamed(eye, latest, "#ffffff", "cursor"),
+      isAsking && drawDoubts(eye, game.answer.uncertain),
+      drawFouls(eye, fouls));
+  }
+
   return {
+    unit: "segment",
     guideCells: rules.lake.length,
-    hasSeatings: false,
-    hasScoringChoice: false,
+    readsCorners: false,
     teachesColours: false,
+    hasReview: false,
+    hasSeatings: false,
     tileSets: [],
-    ownQuestions: ["second-view"],
-
-    describe: ({ segments, head_height: head }) =>
-      `${counted(segments, "segment")}, head ${head ? `at height ${head}` : "not placed"}`,
-
+    ownAdvice: [],
+    houseRules: (position, correct) => [
+      dropdown("Passing over your own head or tail", OVER_OWN_END, position.over_own_end, (overOwnEnd) => correct({ overOwnEnd })),
+      !position.kit && html("p", { class: "quiet small" }, "Pieces, zones and who can still move are checked once you ",
+        html("a", { href: "/kit" }, "teach blocksight your set"), "."),
+    ],
+    seats: ({ answer }) => (answer.sides.length ? Object.keys(answer.colours) : rules.colours),
+    describe: ({ segments, head_height: head }) => counted(segments, "segment") + (head ? `, head at height ${head}` : ""),
     piecesLeft: (colour, facts, palette) => (facts.pieces_left ?? []).map((piece) => drawPiece(piece, palette.look(colour))),
-
-    mayMove: ({ colours }) => Object.keys(colours),
-
     pieceOf: ({ colour, height, holes: [[row, column], [endRow, endColumn]] }, palette) =>
       drawPiece({ length: Math.abs(endRow - row) + Math.abs(endColumn - column), height }, palette.look(colour)),
-
-    picture({ position, answer }, palette, { latest, placement, others = [] } = {}) {
-      const [eye, lake] = [turned(FIRST_TURN_DEGREES), position.lake ?? rules.lake];
-      const arches = placement ? [...position.arches, placement] : position.arches;
-      return svg("svg", { viewBox: frameOf(eye, { ...position, arches }, lake) },
-        drawLake(eye, lake),
-        latest?.map((hole) => drawRing(eye, hole, "#ffffff")),
-        drawMonsters(eye, position, palette),
-        placement && svg("g", { class: "placement" },
-          others.map(({ cells }) => drawRing(eye, cells[1], palette.look(placement.colour).paint)),
-          drawGhost(eye, position, placement)),
-        drawFouls(eye, answer.violations));
-    },
-
-    mount({ board, doubts, session }) {
-      const editor = new LakeEditor(board, session, rules);
-      const pointAt = (hole) => editor.pointAt(hole);
-      return {
-        update(palette) {
-          editor.update(palette);
-          showDoubts(doubts, session, pointAt);
-        },
-        pointAt,
-      };
-    },
+    piecesOf: ({ arches }) => arches.map(({ colour, height, holes }) => `${colour} ${height} ${holes.map(String).sort()}`).sort(),
+    hasDoubts: ({ doubts }) => doubts.length > 0,
+    fitsPhoto: (game) => Boolean(photoViewpoint(game, lakeOf(game.position))),
+    corrected,
+    cards: () => ({ questions: [], remarks: [] }),
+    editor: (draft, hole) => new LakeEditor(draft, rules, hole),
+    picture,
   };
 }

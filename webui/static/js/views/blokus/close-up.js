@@ -27,8 +27,8 @@ export function closeUp(game, cells, palette) {
 }
 
 /** A button for each colour and one for empty; `current` is shown pressed. */
-export function colourButtons(label, colours, palette, current, choose, ...leading) {
-  return html("div", { class: "palette", role: "group", "aria-label": label }, leading,
+export function colourButtons(label, colours, palette, current, choose) {
+  return html("div", { class: "palette", role: "group", "aria-label": label },
     [...colours, null].map((colour) =>
       button([palette.swatch(colour), colour ? palette.title(colour) : "Empty"], () => choose(colour), {
         "aria-pressed": String(colour === current), "data-key": `${label}-${colour}`,

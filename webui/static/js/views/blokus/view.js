@@ -1,54 +1,39 @@
-// Blokus and Duo on the game page.
+// Blokus and Duo on the pages.
 
 import { svg } from "../../dom.js";
-import { drawBoard, drawCoordinates, drawCursor, drawFouls, drawPiece, drawPlacement } from "../../grid-drawing.js";
+import { drawPiece } from "../../grid-drawing.js";
 import { counted } from "../../messages.js";
-import { FLAT } from "../../perspective.js";
-import { showDoubts } from "./doubts.js";
+import { corrected, doubtsOf } from "./cells.js";
+import { checkCards } from "./checks.js";
+import { photoOf } from "./close-up.js";
 import { BoardEditor } from "./editor.js";
+import { layersOf } from "./picture.js";
 
 const DUO_SETS = [{ blue: "purple", yellow: "orange" }, { blue: "black", yellow: "white" }];
 
-export function createView(rules) {
-  return {
-    guideCells: rules.empty.grid.length,
-    hasSeatings: rules.colours.length === 4,
-    hasScoringChoice: true,
-    teachesColours: true,
-    tileSets: rules.colours.length === 2 ? DUO_SETS : [],
-    ownQuestions: ["check-cells"],
-
-    describe({ squares, remaining, pieces_left: piecesLeft }) {
-      if (piecesLeft?.length === 0) return "every piece placed";
-      return `${counted(squares, "square")} placed, ${remaining} left${piecesLeft ? "" : " (cannot tell in which pieces)"}`;
-    },
-
-    piecesLeft: (colour, facts, palette) =>
-      (facts.pieces_left ?? []).map((name) => drawPiece(name, rules.pieces[name], palette.look(colour))),
-
-    mayMove: () => rules.colours,
-
-    pieceOf: ({ piece, colour }, palette) => drawPiece(piece, rules.pieces[piece], palette.look(colour)),
-
-    picture({ position: { grid }, answer }, palette, marks) {
-      const [size, labels] = [grid.length, marks ? 0.8 : 0];
-      return svg("svg", { viewBox: `${-0.3 - labels} -0.3 ${size + 0.6 + labels} ${size + 0.6 + labels}` },
-        drawBoard(grid, palette, rules.starts),
-        marks && drawCoordinates(FLAT, size, false),
-        marks?.latest && drawCursor(FLAT, marks.latest),
-        marks?.placement && drawPlacement(marks.placement, marks.others ?? [], palette.look(marks.placement.colour)),
-        drawFouls(FLAT, answer.violations, size));
-    },
-
-    mount({ board, doubts, session, moveCorners }) {
-      const editor = new BoardEditor(board, session, rules, moveCorners);
-      return {
-        update(palette) {
-          editor.update(palette);
-          showDoubts(doubts, session, rules, palette);
-        },
-        pointAt: (cell) => editor.pointAt(cell),
-      };
-    },
-  };
-}
+export const createView = (rules) => ({
+  unit: "point",
+  guideCells: rules.empty.grid.length,
+  readsCorners: true,
+  teachesColours: true,
+  hasReview: true,
+  hasSeatings: rules.colours.length === 4,
+  tileSets: rules.colours.length === 2 ? DUO_SETS : [],
+  ownAdvice: ["stand-in"],
+  houseRules: () => null,
+  seats: () => rules.colours,
+  describe: ({ squares, remaining, pieces_left: left }) =>
+    (left?.length === 0 ? "every piece placed" : `${counted(squares, "square")} placed, ${remaining} left`),
+  piecesLeft: (colour, facts, palette) => (facts.pieces_left ?? []).map((name) => drawPiece(name, rules.pieces[name], palette.look(colour))),
+  pieceOf: ({ piece, colour }, palette) => drawPiece(piece, rules.pieces[piece], palette.look(colour)),
+  piecesOf: ({ grid }) => grid,
+  hasDoubts: (position) => doubtsOf(position).length > 0,
+  fitsPhoto: (game) => Boolean(photoOf(game)),
+  corrected,
+  cards: (game, palette, actions) => checkCards(game, rules, palette, actions),
+  editor: (draft, cell) => new BoardEditor(draft, rules, cell),
+  picture(game, palette, marks) {
+    const layers = layersOf(game, rules, palette, marks);
+    return svg("svg", { viewBox: layers.viewBox }, layers.ground, layers.marks);
+  },
+});

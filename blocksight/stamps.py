@@ -1,0 +1,35 @@
+"""Ids and times, as games carry them."""
+
+import re
+import secrets
+from datetime import UTC, date, datetime, time, timedelta
+from typing import TypeGuard
+
+_ID = re.compile(r"[0-9a-f]{16}")
+
+
+def new_id() -> str:
+    """Random, so that games from two computers can meet in one history."""
+    return secrets.token_hex(8)
+
+
+def is_id(value: object) -> TypeGuard[str]:
+    return isinstance(value, str) and _ID.fullmatch(value) is not None
+
+
+def timestamp(moment: datetime) -> str:
+    """In UTC and of fixed width, so that text order is time order."""
+    return moment.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def now() -> str:
+    return timestamp(datetime.now(UTC))
+
+
+def ago(age: timedelta) -> str:
+    return timestamp(datetime.now(UTC) - age)
+
+
+def midday(*year_month_day: int) -> datetime:
+    """A date with no time: noon here, which is the same day in nearly every time zone."""
+    return datetime.combine(date(*year_month_day), time(12)).astimezone()

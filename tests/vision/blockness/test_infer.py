@@ -1,0 +1,83 @@
+"""The search, the levels and the colours, on candidates that are made up."""
+
+import numpy as np
+import pytest
+
+from blocksight.vision.blockness.infer.candidates import Candidates, feet_of
+from blocksight.vision.blockness.infer.colours import name_paints
+from blocksight.vision.blockness.infer.levels import ladder
+from blocksight.vision.blockness.infer.position import Inference, Known
+
+ORANGE, GREEN = (0.1, 0.5, 0.95), (0.25, 0.63, 0.25)
+#     0 1 2 3 4
+#  0  ~ - o o
+#  1        |
+#  2        o @     the middle one is what each test varies
+FIRST, MIDDLE, LAST = ((0, 0), (0, 2)), ((0, 3), (2, 3)), ((2, 4), (2, 7))
+OTHERS = ((8, 0), (8, 2))
+HEADS, TAILS = {(2, 7), (8, 2)}, {(0, 0), (8, 0)}
+
+
+def inferred(odds, tops=None, **known):
+    odds = {FIRST: 9, LAST: 9, OTHERS: 9} | odds
+    figures = [
+        [(6 if hole in HEADS else -6, 6 if hole in TAILS else -6) for hole in p] for p in odds
+    ]
+    candidates = Candidates(
+        feet_of(list(odds)),
+        np.array(list(odds.values()), float),
+        np.array([(tops or {}).get(place, 1.0) for place in odds]),
+        np.full(len(odds), 0.1),
+        np.array([GREEN if place == OTHERS else ORANGE for place in odds]),
+        np.full(len(odds), 5.0),
+        np.array(figures, float),
+    )
+    return Inference(candidates, Known(**known))
+
+
+def places(inference):
+    return {arch.holes for arch in inference.position.arches_of("orange")}
+
+
+def test_a_plain_monster_leaves_no_doubt():
+    inference = inferred({MIDDLE: 9})
+    assert places(inference) == {FIRST, MIDDLE, LAST}
+    assert (set(inference.position.heads.values()), inference.doubts()) == (HEADS, ())
+
+
+def test_a_hidden_arch_that_closes_a_gap_is_counted():
+    assert places(inferred({MIDDLE: -5})) == {FIRST, MIDDLE, LAST}
+
+
+def test_a_gap_in_plain_view_stays_and_is_not_doubted():
+    inference = inferred({MIDDLE: -20, FIRST: 30, LAST: 30})
+    assert (places(inference), inference.doubts()) == ({FIRST, LAST}, ())
+
+
+def test_a_close_call_on_the_count_is_a_doubt_and_the_players_answer_settles_it():
+    odds = {MIDDLE: 1, ((0, 3), (0, 5)): 0.1, ((1, 4), (1, 5)): 0.1}
+    assert [(d.concerns_count, d.colour) for d in inferred(odds).doubts()] == [(True, "orange")]
+    told = inferred(odds, left_over={"orange": 6})
+    assert (len(places(told)), told.doubts()) == (4, ())
+
+
+def test_two_feet_never_share_a_hole_and_no_leg_passes_through_a_bar():
+    rival, through = ((0, 3), (4, 3)), ((1, 3), (1, 6))
+    assert places(inferred({MIDDLE: 9, rival: 7})) == {FIRST, MIDDLE, LAST}
+    assert through not in places(inferred({MIDDLE: 30, through: 25}, {through: 2.0}))
+    assert through in places(inferred({MIDDLE: 30, through: 25}, {MIDDLE: 2.0}))
+
+
+def test_one_top_between_two_levels_shifts_no_other():
+    tops = np.repeat([0.9, 1.5, 2.1, 2.7], 5) + np.random.default_rng(1).normal(0, 0.04, 20)
+    rungs = ladder(np.append(tops, 1.2), np.full(21, 0.1), None)
+    assert rungs == pytest.approx([0.9, 1.5, 2.1, 2.7], abs=0.06)
+
+
+def test_two_plastics_never_get_one_name():
+    assert len(set(name_paints(np.array([(60, 160, 60), (50, 190, 120)]) / 255, None))) == 2
+
+
+@pytest.mark.parametrize(("rgb", "name"), [((255, 200, 220), "pink"), ((250, 235, 220), "white")])
+def test_pink_in_strong_light_is_told_from_white_in_warm_light(rgb, name):
+    assert name_paints(np.array([rgb[::-1]]) / 255, None) == [name]
