@@ -32,7 +32,7 @@ from blocksight.vision.photo import Photo
 GONE, FIRM, LEAST_TRACKED = -10.0, 3.0, -5.0
 # For an arch of the record, and for a head or tail that is where the record has it.
 STANDING_BONUS, SAME_END_BONUS = 3.0, 1.5
-NEW_ARCH_COST, TOLD = 1.0, 30.0
+NEW_ARCH_COST, FOUL_ODDS, TOLD = 0.0, 5.0, 30.0
 # How far a look that speaks plainly against an arch moves its odds.
 FORGETTING = 0.4
 # The weight that earlier looks can have in a top and in a paint, so that they can still change.
@@ -125,12 +125,21 @@ def _explained(record: Record, look: Candidates, overruled: frozenset[Place]) ->
         replace(belief, odds=odds, figures=figures),
         Known(record.kit, arches=arches, told=overruled),
     )
-    seen = inference.position
     was_firm = {
         place for place, each in zip(before.places, before.odds, strict=True) if each > FIRM
     }
     misread = {p for p, gone in zip(places, is_gone, strict=True) if not (gone and p in was_firm)}
-    told = retold(record, seen, since, misread, _sure_ends(seen, look))
+
+    def story(each: Inference) -> Record:
+        return retold(record, each.position, since, misread, _sure_ends(each.position, look))
+
+    told = story(inference)
+    # A move that was hard to see is likelier than a foul.
+    for rival in inference.with_one_more(FOUL_ODDS) if told.now.fouls > record.now.fouls else ():
+        with suppress(MismatchError):
+            if (other := story(rival)).now.fouls < told.now.fouls:
+                told, inference = other, rival
+    seen = inference.position
     counted = {arch.colour for arch in set(seen.arches) ^ set(arches.values())}
     return replace(
         told,
@@ -172,6 +181,8 @@ def _updated(before: Candidates, look: Candidates) -> Candidates:
         old_weights = old_weights / (1 + np.exp(-before.odds)) + 1e-9
         weights[at] = weights[at] * shown + old_weights
         values[at] += (old - values[at]) * (old_weights / weights[at])[:, None]
+    # Looks from one side err alike, so a paint is no surer than its best look.
+    paint_weights[at] = np.maximum(look.paint_weights[at], before.paint_weights * (before.odds > 0))
     return Candidates(look.feet, odds, tops, top_weights**-0.5, paints, paint_weights, look.figures)
 
 

@@ -24,7 +24,7 @@ MAX_LENGTH = 8
 # Log-odds of one arch, at one height, in a part of the lake that cannot be seen.
 UNSEEN = -6.0
 # However sure the net is that a hole has a foot in it, or that it has none.
-SUREST = 9.0
+SUREST = 13.0
 # Arches and glare can hide whole rows, so the volume grows while holes or feet reach its rim.
 RIM_ROWS, MORE_ROWS, MAX_GROWTHS, MAX_SIDE = 1, 2, 2, 30
 

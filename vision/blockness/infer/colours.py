@@ -19,7 +19,7 @@ LIGHTNESS_WEIGHT = 0.6  # some shade is left in the net's paint
 # Distances in Lab: within one plastic, and between two.
 SAME_PAINT, OTHER_PAINT = 7.0, 19.0
 # Log-odds against a colour that an arch in plain view is nothing like.
-MAX_MISFIT = 12.0
+MAX_MISFIT = 9.0
 # Shares of an arch that show, summed over views. A half-hidden one may borrow a colour.
 GLIMPSED, WELL_SEEN = 0.3, 1.5
 IN_EVERY_SET, IN_EVERY_SET_BONUS = ("orange", "green"), 8.0

@@ -5,8 +5,8 @@ The doubt about a fact is how much worse the best scene without it is.
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from copy import copy
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 
@@ -45,11 +45,10 @@ class Inference:
 
     def __init__(self, candidates: Candidates, known: Known) -> None:
         self.candidates, self._known = candidates, known
-        self.paints = colours.find_paints(candidates)
-        self._search = Search(
-            candidates, colours.misfits(candidates, self.paints), known.is_in_play
-        )
-        self.scene = self._search.best()
+        self._solve(colours.find_paints(candidates))
+        # A paint that no monster has was shade, or two plastics mixed, and misleads the search.
+        if len(used := sorted(set(self.scene.colours.values()))) < len(self.paints):
+            self._solve(self.paints[used])
         self.names = self._named()
         if counts := {
             c: self._owned(n) - known.left_over[n]
@@ -57,30 +56,42 @@ class Inference:
             if n in known.left_over
         }:
             self.scene = self._search.best(counts)
-            self.names = self._named()
-        self.standing = candidates.subset(np.array(sorted(self.scene.colours), int))
-        self.rungs = levels.ladder(self.standing.tops, self.standing.top_errors, known.kit)
+        self._take(self.scene)
 
-    @cached_property
-    def position(self) -> Position:
-        names = [self.names[self.scene.colours[number]] for number in sorted(self.scene.colours)]
-        arches = levels.levelled(
-            self.standing.places, names, self.standing.tops, self.rungs, self._known.kit
-        )
-        heads, tails = (
-            {self.names[c]: hole for (c, end), hole in self.scene.ends.items() if end is which}
-            for which in End
-        )
-        told = self._known.told & self._known.arches.keys()
-        return Position(
-            tuple(self._known.arches[a.holes] if a.holes in told else a for a in arches),
-            heads,
-            tails,
-        )
+    def with_one_more(self, margin: float) -> Iterator["Inference"]:
+        """The readings, not much less likely, in which some colour has another segment."""
+        for colour in self.names:
+            if scene := self._search.with_more(self.scene, colour, self.scene.score - margin):
+                rival = copy(self)
+                rival._take(scene)
+                yield rival
 
     def doubts(self) -> tuple[Doubt, ...]:
         return tuple(
             dict.fromkeys([*self._count_doubts(), *self.tie_doubts(), *self._foul_doubts()])
+        )
+
+    def _solve(self, paints: Floats) -> None:
+        self.paints, misfits = paints, colours.misfits(self.candidates, paints)
+        self._search = Search(self.candidates, misfits, self._known.is_in_play)
+        self.scene = self._search.best()
+
+    def _take(self, scene: Scene) -> None:
+        self.scene = scene
+        self.names = self._named()
+        standing = self.candidates.subset(np.array(sorted(scene.colours), int))
+        self.rungs = levels.ladder(standing.tops, standing.top_errors, self._known.kit)
+        names = [self.names[scene.colours[number]] for number in sorted(scene.colours)]
+        arches = levels.levelled(standing.places, names, standing.tops, self.rungs, self._known.kit)
+        heads, tails = (
+            {self.names[c]: hole for (c, end), hole in scene.ends.items() if end is which}
+            for which in End
+        )
+        told = self._known.told & self._known.arches.keys()
+        self.position = Position(
+            tuple(self._known.arches[a.holes] if a.holes in told else a for a in arches),
+            heads,
+            tails,
         )
 
     def _owned(self, name: str) -> int:
@@ -110,9 +121,7 @@ class Inference:
 
     def _count_doubts(self) -> Iterator[Doubt]:
         places, least = self.candidates.places, self.scene.score - COUNT_MARGIN
-        remaining = [
-            c for c in range(len(self.paints)) if self.names.get(c) not in self._known.left_over
-        ]
+        remaining = [c for c, name in self.names.items() if name not in self._known.left_over]
         while remaining:
             rival = self._search.with_other_count(self.scene, remaining[0], least) or self.scene
             changed = [c for c in remaining if rival.count(c) != self.scene.count(c)]
@@ -121,13 +130,13 @@ class Inference:
                 own, theirs = (
                     {n for n, c in s.colours.items() if c == colour} for s in (self.scene, rival)
                 )
-                name, is_hidden = self.names.get(colour), len(theirs) > len(own)
+                name, is_hidden = self.names[colour], len(theirs) > len(own)
                 holes = tuple(
                     hole
                     for n in sorted(theirs - own if is_hidden else own - theirs)
                     for hole in places[n]
                 )
-                whose = f"One of {name}'s segments" if name else "A segment"
+                whose = f"One of {name}'s segments"
                 if is_hidden:
                     yield Doubt(DoubtKind.HIDDEN, f"{whose} may be hidden.", name, holes)
                 else:

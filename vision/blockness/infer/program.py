@@ -19,10 +19,11 @@ Row = tuple[Mapping[Name, float], float, float]
 """A weighted sum of variables, with its least and greatest value."""
 Solution = dict[Name, int]
 """The variables that are not zero."""
+Branch = Mapping[int, tuple[float, float]]
 
 # A branch counts as this much better for each step down, which ends ties sooner. After so many
 # steps, which only a muddled picture needs, the search goes straight down to any solution.
-HASTE, CAREFUL_STEPS, MAX_STEPS = 0.05, 100, 400
+HASTE, CAREFUL_STEPS, MAX_STEPS = 0.05, 60, 200
 
 
 class Program:
@@ -54,30 +55,29 @@ class Program:
 
     def best(self, limits: Limits, least: float = -np.inf) -> Solution | None:
         """The best solution within these limits; None if none gains `least`."""
-        start = {self._column[name]: each for name, each in limits.items()}
-        order, waiting = count(), [(0.0, 0, start)]
+        branches = [{self._column[name]: each for name, each in limits.items()}]
+        order, waiting = count(), list[tuple[float, int, Branch, Any]]()
         for step in range(MAX_STEPS):
+            haste, floor = (HASTE, least) if step < CAREFUL_STEPS else (1e3, -np.inf)
+            for branch in branches:
+                gain, values = self._relaxed(branch)
+                if gain > floor:
+                    heappush(waiting, (-gain - haste * len(branch), next(order), branch, values))
             if not waiting:
                 break
-            _, _, branch = heappop(waiting)
-            gain, values = self._relaxed(branch)
-            if not gain > (least if step < CAREFUL_STEPS else -np.inf):
-                continue
-            haste = HASTE if step < CAREFUL_STEPS else 1e3
-            solution = {self._names[at]: round(values[at]) for at in np.flatnonzero(values > 0.5)}
+            *_, branch, values = heappop(waiting)
             off = abs(values - values.round())
             at = int((off * self._urgency).argmax())
             if off[at] > 1e-5:
                 low, high = branch.get(at, self._limits[at])
                 halves = (low, np.floor(values[at])), (np.ceil(values[at]), high)
                 branches = [{**branch, at: half} for half in halves]
-            elif row := self._objection(solution):
-                self._add(row)
-                branches = [branch]
-            else:
+                continue
+            solution = {self._names[at]: round(values[at]) for at in np.flatnonzero(values > 0.5)}
+            if not (row := self._objection(solution)):
                 return solution
-            for each in branches:
-                heappush(waiting, (-gain - haste * len(each), -next(order), each))
+            self._add(row)
+            branches = [branch]
         return None
 
     def _add(self, row: Row) -> None:
@@ -85,7 +85,7 @@ class Program:
         columns = [self._column[name] for name in terms]
         self._highs.addRow(low, high, len(terms), columns, list(terms.values()))
 
-    def _relaxed(self, branch: Mapping[int, tuple[float, float]]) -> tuple[float, Any]:
+    def _relaxed(self, branch: Branch) -> tuple[float, Any]:
         """The most that can be gained if the variables need not be whole, and their values."""
         highs, columns = self._highs, sorted(branch)
         limits = np.reshape([branch[at] for at in columns], (-1, 2))

@@ -22,7 +22,7 @@ from blocksight.vision.blockness.infer.program import Limits, Name, Program, Row
 
 # For a foot that joins nothing and carries nothing, a head or tail that is not at an end, an
 # eleventh segment, and each colour that is on the lake at all.
-LOOSE_END, STRAY_FIGURE, EXTRA_SEGMENT, COLOUR = 6.0, 3.0, 8.0, 8.0
+LOOSE_END, STRAY_FIGURE, EXTRA_SEGMENT, COLOUR = 4.5, 3.0, 8.0, 4.0
 # A leg stands under a bar only if its own top is lower, give or take this much, in pitches.
 HEIGHT_SLACK = 0.1
 MOST_SEGMENTS = 3 * SEGMENTS_PER_COLOUR
@@ -74,11 +74,14 @@ class Search:
         limits: Limits = {("count", colour): (n, n) for colour, n in (counts or {}).items()}
         return self._solve(limits) or self._solve({}) or Scene(0, {}, {})
 
+    def with_more(self, scene: Scene, colour: int, least: float) -> Scene | None:
+        """The best scene in which this colour has more segments, if it scores `least`."""
+        return self._solve({("count", colour): (scene.count(colour) + 1, MOST_SEGMENTS)}, least)
+
     def with_other_count(self, scene: Scene, colour: int, least: float) -> Scene | None:
-        """A scene that scores `least` in which this colour has more, or else fewer."""
-        count = scene.count(colour)
-        others = [(count + 1, MOST_SEGMENTS)] + [(0, count - 1)] * bool(count)
-        return self._any_of([{("count", colour): each} for each in others], least)
+        """The same, or else with fewer."""
+        fewer: Limits = {("count", colour): (0, max(scene.count(colour) - 1, 0))}
+        return self.with_more(scene, colour, least) or self._solve(fewer, least)
 
     def without(self, names: Iterable[Name], least: float) -> Scene | None:
         """The best scene that lacks all these variables, if it scores `least`."""
