@@ -85,7 +85,7 @@ def summary_keys(game: Game) -> dict[str, Any]:
 def game_from_dict(data: Json) -> Game:
     """From JSON that is not trusted. Raises BlocksightError for what cannot be judged."""
     saved = Field(dict(data))
-    if saved["version"].value not in (None, *range(1, VERSION + 1)):
+    if saved["version"].value is not None and saved["version"].whole(1, 10**6) > VERSION:
         raise BlocksightError(
             "newer-format", "This game was saved by a newer blocksight. Update blocksight."
         )

@@ -164,7 +164,7 @@ def _questions(
         return
     for colour in filter(None, uncounted):
         left = _owned(record, colour) - standings[colour].segments
-        choices = [n for n in range(_owned(record, colour)) if abs(n - left) <= 2 or n == 0]
+        choices = range(min(_owned(record, colour), max(left + 3, 5)))
         message = f"How many {colour} segments are left beside the board?"
         yield Question("left-over", message, colour, choices=tuple(choices))
 

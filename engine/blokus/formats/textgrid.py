@@ -30,7 +30,7 @@ _WORDS |= {name.upper(): letter for letter, name in _DUO_LETTERS.items()}
 _TILES = "BYRGPKO" + UNKNOWN
 _DOTS, _DASHES, _BLANKS = ".W0\N{MIDDLE DOT}", "-_", ""
 
-_UNPLACED = "It is not clear where the board lies in this sheet."
+_BLANK_FIELDS = re.compile(r"([,;\t]) *\1")
 _COMMENT = re.compile(r"(#|//).*")
 _PACKAGING = re.compile(r"[\[\]\"'`=\u2018\u2019\u201c\u201d\u200b\ufeff]")
 _ROW_LABEL = re.compile(
@@ -62,13 +62,15 @@ def parse_grid(text: str) -> Record:
         for line in unicodedata.normalize("NFKC", text).upper().splitlines()
     ]
     failures = []
+    is_sheet = sum(bool(_BLANK_FIELDS.search(line)) for line in lines) >= _SIZES[0] / 2
     for empties in (_DOTS, _DASHES, _BLANKS):
         rows: list[_Row] = []
         try:
             rows = _typed_rows(lines, empties) if empties else _sheet_rows(lines)
             return _to_record(rows, empties)
         except BlocksightError as error:
-            failures.append((len(rows) or error.message.startswith(_UNPLACED), error))
+            has_empties = any(mark in empties for row in rows for mark in row.marks)
+            failures.append(((has_empties if empties else is_sheet, len(rows)), error))
     raise max(failures, key=lambda failure: failure[0])[1]
 
 
@@ -109,13 +111,13 @@ def _sheet_rows(lines: list[str]) -> list[_Row]:
         [_WORDS.get(field.strip(), field.strip()) or " " for field in fields]
         for fields in csv.reader(lines, delimiter=separator)
     ]
-    # Titles, notes and column headings have a field that is neither a tile nor a row's number.
-    is_grid = [all(f in [*_TILES, "W", " "] or f.isdecimal() for f in row) for row in sheet]
+    # Column headings have a letter that is no tile's. Titles and notes are longer than a letter.
+    is_grid = [all(len(f) > 1 or f in f"{_TILES}W " or f.isdecimal() for f in row) for row in sheet]
     tiles = [
         (row, column)
         for row, fields in enumerate(sheet)
         for column, field in enumerate(fields)
-        if is_grid[row] and field != " " and not field.isdecimal()
+        if is_grid[row] and field in [*_TILES, "W"]
     ]
     if not tiles:
         return []
@@ -127,7 +129,10 @@ def _sheet_rows(lines: list[str]) -> list[_Row]:
     usable = [
         r
         for r, row in enumerate(sheet)
-        if is_grid[r] and row and row[0].isdecimal() == bool(numbered)
+        if is_grid[r]
+        and row
+        and row[0].isdecimal() == bool(numbered)
+        and (r in rows or not any(field[1:] and not field.isdecimal() for field in row))
     ]
     width = max(len(sheet[row]) for row in rows)
     size = DUO.size if is_duo and min(len(usable), width) < _SIZES[-1] else _SIZES[-1]
@@ -137,7 +142,9 @@ def _sheet_rows(lines: list[str]) -> list[_Row]:
     if len(columns) < size:
         columns = range(bool(numbered), width)
     if (len(rows), len(columns)) != (size, size):
-        raise _bad(f"{_UNPLACED} Put a '.' in each empty cell.")
+        raise _bad(
+            "It is not clear where the board lies in this sheet. Put '.' in each empty cell."
+        )
     padded = ((row + 1, sheet[row] + [" "] * columns.stop) for row in rows)
     return [_Row(line, fields[columns.start : columns.stop]) for line, fields in padded]
 
@@ -149,7 +156,8 @@ def _to_record(rows: list[_Row], empties: str) -> Record:
     rows = _without_margins(rows, size)
     meaning, names = _alphabet(rows, size, empties)
     for row in rows:
-        if stranger := next((mark[0] for mark in row.marks if mark[0] not in meaning), None):
+        cells = (mark.rstrip(DOUBT_MARK + FOUL_MARK) or mark for mark in row.marks)
+        if stranger := next((cell[:24] for cell in cells if cell not in meaning), None):
             letters = "B, Y" if size == DUO.size else "B, Y, R, G"
             raise _bad(f"Line {row.line} holds {stranger!r}. Use {letters}, and '.' for empty.")
         if len(row.marks) != size:

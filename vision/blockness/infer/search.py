@@ -80,7 +80,7 @@ class Search:
 
     def with_other_count(self, scene: Scene, colour: int, least: float) -> Scene | None:
         """The same, or else with fewer."""
-        fewer: Limits = {("count", colour): (0, max(scene.count(colour) - 1, 0))}
+        fewer: Limits = {("count", colour): (0, scene.count(colour) - 1)}
         return self.with_more(scene, colour, least) or self._solve(fewer, least)
 
     def without(self, names: Iterable[Name], least: float) -> Scene | None:

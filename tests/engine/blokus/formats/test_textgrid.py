@@ -98,6 +98,15 @@ def test_a_grid_that_could_lie_in_several_places_of_a_sheet_says_so():
         parse_grid("\n".join(["," * 23] * 2 + [",,,B" + "," * 20] + ["," * 23] * 21))
 
 
+def test_notes_beside_a_sheet_are_passed_over_but_not_one_inside_the_board():
+    rows = position_after(playout(Random(3))).rows()
+    lines = [",".join(cell.strip(".") for cell in row) + ",Blue went first" for row in rows]
+    assert parse_grid("\n".join(lines)).position.rows() == rows
+    lines[9] = lines[9].replace(",,", ",Big gap,", 1)
+    with pytest.raises(BlocksightError, match="Line 10 holds 'BIG GAP'"):
+        parse_grid("\n".join(lines))
+
+
 def test_the_sheets_that_people_saved_read_alike(shared):
     grids = [load(file).grid for file in (shared / "cases").glob("sheet-*")]
     assert len(grids) == 4

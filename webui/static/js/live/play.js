@@ -47,10 +47,11 @@ export function followGame(link, games, view) {
     if (link.play?.game.id !== game.id) return;
     const [palette, isWaiting] = [paletteOf(game.position.tile_names), link.status.waiting];
     const alerts = isWaiting ? [] : play.alerts;
-    const [colours, title, line] = heading({ ...play, alerts }, game, view, palette, isWaiting);
+    const [colours, title, latest] = heading({ ...play, alerts }, game, view, palette, isWaiting);
     const badges = game.final ? caveats(game.answer) : [];
-    // A foul that was on the board when the referee joined has no alert, but is still ringed.
+    // A foul that was on the board when the referee joined has no alert, but is still ringed and named.
     const fouls = alerts.length ? alerts.map((place) => play.log[place]) : game.answer.violations.filter(({ certain }) => certain);
+    const line = !play.log.length && !isWaiting && !game.final && fouls.length ? `Foul: ${fouls[0].message}` : latest;
     const marks = { fouls, doubts: true, latest: !alerts.length && play.log.findLast(({ event }) => event === "move")?.cells };
     const cards = () => cardsOf(session, view, palette);
     // In mid-game the next look will most likely settle a doubt, so only the end asks.
