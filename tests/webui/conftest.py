@@ -68,7 +68,7 @@ def open_page(request):
         contexts.append(context)
         context.set_default_timeout(PATIENCE_MS)
         context.add_init_script(
-            "addEventListener('click', (event) => event.isTrusted && (window.lastClick = event), true)"
+            "addEventListener('click', (tap) => tap.isTrusted && (window.lastClick = tap), true)"
         )
         page = context.new_page()
 

@@ -39,7 +39,8 @@ def pause_before(page, point):
     wait = page.evaluate(
         """([x, y, gap]) => {
           const last = window.lastClick;
-          return last && Math.hypot(last.clientX - x, last.clientY - y) < 40 ? last.timeStamp + gap - performance.now() : 0;
+          const isNear = last && Math.hypot(last.clientX - x, last.clientY - y) < 40;
+          return isNear ? last.timeStamp + gap - performance.now() : 0;
         }""",
         [*point, UNHURRIED_MS],
     )
@@ -90,8 +91,9 @@ def is_uncovered(locator):
     return locator.evaluate(
         """(element) => {
           const { left, right, top, bottom } = element.getBoundingClientRect();
+          const whole = element.closest("button, svg[viewBox], div");
           return top >= 0 && [(top + bottom) / 2, bottom - 3].every((y) =>
-            element.closest("button, svg[viewBox], div").contains(document.elementFromPoint((left + right) / 2, y)));
+            whole.contains(document.elementFromPoint((left + right) / 2, y)));
         }"""
     )
 

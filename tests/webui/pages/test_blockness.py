@@ -61,7 +61,10 @@ def test_a_tie_break_is_in_the_headline_with_the_winner_first(open_page, game_ur
     )
     expect(page.locator(".side .who")).to_have_text(["Orange", "Green"])
     page.evaluate(
-        "() => { window.written = []; CanvasRenderingContext2D.prototype.fillText = (text) => written.push(text); }"
+        """() => {
+          window.written = [];
+          CanvasRenderingContext2D.prototype.fillText = (text) => written.push(text);
+        }"""
     )
     with page.expect_download():
         press(page, "Share")

@@ -43,6 +43,8 @@ class Known:
 class Inference:
     """The likeliest position."""
 
+    scene: Scene
+
     def __init__(self, candidates: Candidates, known: Known) -> None:
         self.candidates, self._known = candidates, known
         self._solve(colours.find_paints(candidates))

@@ -7,7 +7,7 @@ HiGHS keeps its last solution, so that one step of branch and bound takes about 
 from collections.abc import Callable, Mapping
 from heapq import heappop, heappush
 from itertools import count
-from typing import Any
+from typing import Any, cast
 
 import highspy
 import numpy as np
@@ -43,7 +43,8 @@ class Program:
         self._column = {name: at for at, name in enumerate(gains)}
         self._limits = np.array([limits.get(name, (0, 1)) for name in gains], float).reshape(-1, 2)
         self._urgency = np.array([100.0 if name in limits else 1.0 for name in gains])
-        self._highs: Any = highspy.Highs()
+        # Some releases of highspy have type hints, and they refuse arguments that it takes.
+        self._highs = cast(Any, highspy).Highs()
         for option, value in {"output_flag": False, "presolve": "off", "threads": 1}.items():
             self._highs.setOptionValue(option, value)
         self._highs.addVars(len(gains), *self._limits.T)
@@ -55,7 +56,7 @@ class Program:
 
     def best(self, limits: Limits, least: float = -np.inf) -> Solution | None:
         """The best solution within these limits; None if none gains `least`."""
-        branches = [{self._column[name]: each for name, each in limits.items()}]
+        branches: list[Branch] = [{self._column[name]: each for name, each in limits.items()}]
         order, waiting = count(), list[tuple[float, int, Branch, Any]]()
         for step in range(MAX_STEPS):
             haste, floor = (HASTE, least) if step < CAREFUL_STEPS else (1e3, -np.inf)
