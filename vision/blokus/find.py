@@ -202,7 +202,9 @@ def _settle(
         # At the rim of what was looked at, a better window may lie just beyond.
         slack = np.array(cells.in_picture.shape) - (window.top, window.left) - window.variant.size
         is_framed = min(window.top, window.left, *slack) >= MARGIN
-        is_steady = board.off_centre < WELL_CENTRED or refits == MAX_REFITS
+        # From low down a tile stands over the next cell, so a small slip costs more.
+        near_enough = WELL_CENTRED / 2 if cells.is_from_low else WELL_CENTRED
+        is_steady = board.off_centre < near_enough or refits == MAX_REFITS
         if is_steady and is_framed and not window.is_board:
             # The net knows little of what lies far from a board, so a wide look may mislead it.
             if max(window.top, window.left, *slack) == MARGIN:

@@ -13,7 +13,8 @@ SIDES = ("top", "bottom", "left", "right")
 MIN_ON_BOARD = 0.7
 RIM_WEIGHT = 2
 # How much more like the board each outermost row must look than the row beyond it.
-MIN_EDGE_CONTRAST = 0.4
+# From low down the rows are hard to count, and half an edge is that of a slanting lattice.
+MIN_EDGE_CONTRAST, MIN_LOW_EDGE_CONTRAST = 0.4, 0.65
 # A corner may be out of the picture, and its cells asked about. More than this may not.
 MAX_CELLS_OUTSIDE = 6
 
@@ -31,7 +32,8 @@ class Window:
 
     @property
     def is_board(self) -> bool:
-        clear_edges = min(self.contrasts) >= MIN_EDGE_CONTRAST
+        least = MIN_LOW_EDGE_CONTRAST if self.cells.is_from_low else MIN_EDGE_CONTRAST
+        clear_edges = min(self.contrasts) >= least
         return self.on_board >= MIN_ON_BOARD and clear_edges and not self.is_cut
 
 

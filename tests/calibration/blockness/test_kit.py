@@ -100,7 +100,8 @@ def test_a_map_is_whole_where_holes_are_faint_and_says_so_where_they_are_covered
     photo = render(Game(100, default_kit(), Position()).scene(10, 40)).bgr
     height, width = photo.shape[:2]
     patch = np.s_[height // 2 - 120 : height // 2 + 120, width // 2 - 120 : width // 2 + 120]
-    photo[patch] = (120, 150, 200) if is_covered else np.median(photo[patch], axis=(0, 1))
+    faint = 0.3 * photo[patch] + 0.7 * np.median(photo[patch], axis=(0, 1))
+    photo[patch] = (120, 150, 200) if is_covered else faint
     lake, warnings = survey_lake(load_photo(photo))
     assert (holes_of(lake) == default_kit().holes) is not is_covered
     assert any("gaps" in warning for warning in warnings) is is_covered
