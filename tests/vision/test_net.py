@@ -1,5 +1,6 @@
 from importlib.resources import files
 
+import cv2
 import numpy as np
 import pytest
 
@@ -14,6 +15,7 @@ MODELS = [
 
 
 @pytest.mark.skipif(not net.HAS_ONNX_RUNTIME, reason="there is no ONNX Runtime to compare with")
+@pytest.mark.skipif(cv2.getVersionMajor() < 5, reason="OpenCV 4 always comes with ONNX Runtime")
 @pytest.mark.parametrize("model", MODELS, ids=lambda model: model.name)
 def test_opencv_gives_what_onnx_runtime_does(model, monkeypatch):
     batch = np.random.default_rng(0).random(SHAPES.get(model.name, (1, 3, 256, 256)), np.float32)
