@@ -57,8 +57,10 @@ class Game:
 
     @property
     def is_final(self) -> bool:
-        """Only a person changes a final game."""
-        return bool(self.verdict.finished) and (self.options.stopped or not self.is_reopened)
+        """Only a person changes a final game. A foul in the last move can still be put right."""
+        moves = [at for at, entry in enumerate(self.entries) if entry.kind is EntryKind.MOVE]
+        is_open = self.is_reopened or any(at in self.alerts for at in moves[-1:])
+        return bool(self.verdict.finished) and (self.options.stopped or not is_open)
 
     @property
     def move_count(self) -> int:
@@ -100,7 +102,8 @@ class Game:
         """As the players say."""
         in_play = replace(self, options=replace(self.options, stopped=False), is_reopened=False)
         if in_play.verdict.finished:
-            return replace(in_play, is_reopened=not is_final)
+            stood = self.stood.union(self.alerts if is_final else ())
+            return replace(in_play, is_reopened=not is_final, stood=stood)
         return replace(in_play, options=replace(self.options, stopped=is_final))
 
     def dated(self) -> Self:

@@ -245,21 +245,18 @@ class Referee:
         return []
 
     def _played_on(self, earlier: _Proposal) -> Game | None:
-        """The earlier proposal's game with more moves, if the latest frame shows just that."""
-        game, frame, known = earlier.game, self._frame, self.game
-        is_news = earlier.start or (known and new_moves(known.entries, game.entries))
-        if (
-            is_news
-            and frame
-            and frame.game == game.name
-            and not (earlier.is_between_games or game.is_final)
-        ):
+        """The earlier proposal's game with more moves, if the latest frame shows just that.
+
+        One look is then believed, so not if it takes a move back or, as blur does, sees many fouls.
+        """
+        game, frame, known = earlier.game, self._frame, earlier.start or self.game
+        if not (frame and known) or frame.game != game.name or earlier.is_between_games:
+            return None
+        if (earlier.start or _adds_moves(known, game)) and not game.is_final:
             with suppress(CoveredError, MismatchError):
                 later = game.with_record(game.rules.follow(game.record, frame))
-                if new_moves(game.entries, later.entries) and not missing_from(
-                    later.entries, game.entries
-                ):
-                    return later
+                fouls = sum(bool(e.foul) for e in missing_from(known.entries, later.entries))
+                return later if _adds_moves(game, later) and fouls <= 1 else None
         return None
 
     def _accept(self, proposal: _Proposal) -> list[Event]:
@@ -295,3 +292,8 @@ class Referee:
         if self.is_waiting and status in (TrackingStatus.WATCHING, TrackingStatus.MISMATCH):
             status = TrackingStatus.WAITING
         self.status, self.remark = status, remark or _REMARKS[status]
+
+
+def _adds_moves(before: Game, after: Game) -> bool:
+    had, has = (game.rules.pieces(game.record) for game in (before, after))
+    return had <= has and bool(new_moves(before.entries, after.entries))

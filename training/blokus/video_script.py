@@ -137,7 +137,8 @@ def _piece_moved(moment: _Moment) -> Iterator[Beat]:
 
 def _take_back(moment: _Moment) -> Iterator[Beat]:
     move = moment.rng.choice(moment.state.legal_moves(moment.to_come[0].colour))
-    if len(moment.played) > len(moment.state.order):
+    is_last = not moment.state.after(move).to_move  # then only a person can take it back
+    if len(moment.played) > len(moment.state.order) and not is_last:
         yield from _laid_and_taken_back(moment, move, Call("move", *move))
 
 

@@ -105,6 +105,16 @@ def test_a_film_with_one_frame_for_each_position_gives_every_move(run, tmp_path,
     assert run("check", tmp_path / "game.blksgf", "--at", 4)[0] == 0
 
 
+@pytest.mark.parametrize(
+    "misread", [[*OPENING[:-1], THIRD_ROUND[1]], [*OPENING, SIDE_BY_SIDE]], ids=["lost", "foul"]
+)
+def test_two_bad_frames_running_are_not_taken_for_quick_play(capsys, tmp_path, misread):
+    worse = [*misread, THIRD_ROUND[0]]
+    scenes = [*[OPENING] * 8, misread, worse, *[OPENING] * 8]
+    film = write_film(tmp_path / "a.avi", [stage().show(pieces) for pieces in scenes], 10)
+    assert told(watch(capsys, film, "--json")[1]) == [("start", None)]
+
+
 def test_a_cut_off_film_says_so_and_the_decoder_says_nothing(tmp_path):
     film = write_film(tmp_path / "a.avi", [stage().show(OPENING)] * 50)
     film.write_bytes(film.read_bytes()[: film.stat().st_size // 2])

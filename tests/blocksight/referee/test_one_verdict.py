@@ -254,3 +254,32 @@ def test_every_report_agrees_and_no_final_result_changes_but_by_a_person(
             deed(evening)
             evening.check()
         assert evening.ask("GET", "/games")["games"]
+
+
+@pytest.mark.parametrize("is_let_stand", [False, True])
+def test_a_foul_that_ends_the_game_can_be_put_right_until_it_is_let_stand(
+    is_let_stand, tmp_path, monkeypatch
+):
+    board, (*earlier, last) = Board([]), blokus.playout(Random(0), blokus.DUO)
+    frame = FrameObservation(board.name, [(0, 0), (9, 0), (9, 9), (0, 9)], board)
+    monkeypatch.setattr(game_named(board.name), "observe", lambda *_: frame)
+    free = blokus.DUO.board & ~Board(earlier).position.occupied
+    foul = next(
+        move
+        for move in (
+            blokus.Move(last.colour, mask) for mask in placements(free, free, blokus.PIECES)
+        )
+        if move not in Board(earlier).legal_moves(last.colour)
+        and not any(map(Board([*earlier, move]).legal_moves, board.colours))
+    )
+    with closing(Evening(tmp_path, board, Random(0))) as evening:
+        for move in (*earlier, foul):
+            board.moves.append(move)
+            evening.look()
+        assert (evening.game()["answer"]["finished"], evening.game()["final"]) == (True, False)
+        if is_let_stand:
+            evening.change(final=True)
+        board.moves[-1] = last
+        evening.look()
+        game = evening.game()
+    assert (game["final"], game["answer"]["legal"]) == (True, not is_let_stand)
