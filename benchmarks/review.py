@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from random import Random
 from statistics import fmean, median
 
-from blocksight.engine.blokus import CLASSIC, DUO, Move, Position, open_corners, playout
+from blocksight.engine.blokus import VARIANTS, Move, Position, open_corners, playout
 from blocksight.engine.blokus.game import GameState
 from blocksight.engine.blokus.judge import judge
 from blocksight.engine.blokus.record import Record
@@ -45,11 +45,12 @@ def final_lead(earlier: Sequence[Move], move: Move, record: Record, rng: Random)
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=20, help="of each of Blokus and Duo")
-    games = parser.parse_args().games
-    for variant in (DUO, CLASSIC):
+    parser.add_argument("--game", choices=VARIANTS, nargs="+", default=VARIANTS)
+    parser.add_argument("--games", type=int, default=20, help="of each kind")
+    args = parser.parse_args()
+    for variant in (VARIANTS[name] for name in args.game):
         gains, seconds = [], []
-        for seed in range(FIRST_SEED, FIRST_SEED + games):
+        for seed in range(FIRST_SEED, FIRST_SEED + args.games):
             moves = playout(Random(seed), variant, player=middling)
             record, began = Record(Position.empty(variant)).with_moves(moves), time.process_time()
             moments = turning_points(record, Options())
@@ -63,8 +64,8 @@ def main() -> None:
                 gains.append(better - played)
         print(
             f"{variant.name}: in {sum(gain > 0 for gain in gains)} of {len(gains)} moments from "
-            f"{games} games the better move ends ahead, by {fmean(gains):.1f} points on average; "
-            f"a review takes {median(seconds):.1f} s",
+            f"{args.games} games the better move ends ahead, by {fmean(gains):.1f} points on "
+            f"average; a review takes {median(seconds):.1f} s",
             flush=True,
         )
 
