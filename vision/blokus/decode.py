@@ -1,8 +1,10 @@
 """From chances to a position. The rules settle doubtful cells only: clear pixels always win."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import combinations
 
 import cv2
 import numpy as np
@@ -21,6 +23,9 @@ MAX_CLOSE_CALLS = 120
 TILE_PREFERENCE = 1.5
 NEVER = 1e-12
 EDGES = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
+
+Rereading = tuple[float, int, int, int]
+"""The added cost, and a cell's row, column and other kind."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,17 +83,29 @@ class _Search:
         seem to gain."""
         settled: set[tuple[int, int]] = set()
         while True:
-            changes = (each for each in self.rereadings(margin) if each[1:3] not in settled)
-            extra, row, column, kind = min(changes, default=(0, 0, 0, 0))
-            if extra > -1e-6:
+            changes = sorted(each for each in self.rereadings(margin) if each[1:3] not in settled)
+            best = changes[:1] if changes and changes[0][0] < -1e-6 else self._best_pair(changes)
+            if not best:
                 return
-            settled.add((row, column))
-            for changed in (self.kinds[row, column], kind):
-                self.boards[changed] ^= bit(row, column)
-            self.kinds[row, column] = kind
+            for _, row, column, kind in best:
+                settled.add((row, column))
+                for changed in (self.kinds[row, column], kind):
+                    self.boards[changed] ^= bit(row, column)
+                self.kinds[row, column] = kind
 
-    def rereadings(self, margin: float) -> Iterator[tuple[float, int, int, int]]:
-        """The added cost, row, column and kind of each change that the pixels leave open."""
+    def _best_pair(self, changes: Sequence[Rereading]) -> Sequence[Rereading]:
+        """Two doubtful tiles that touch, and make a foul that goes only if neither is there."""
+        close = [each for each in changes if each[0] < FOUL_COST and each[3] == EMPTY]
+        for pair in combinations(close if len(changes) <= MAX_CLOSE_CALLS else (), 2):
+            first, second = (each[1:3] for each in pair)
+            own = self.boards[self.kinds[first]]
+            is_alike = self.kinds[first] == self.kinds[second] and math.dist(first, second) < 2
+            if is_alike and self.fouls(own ^ bit(*first) ^ bit(*second)) < self.fouls(own):
+                return pair
+        return ()
+
+    def rereadings(self, margin: float) -> Iterator[Rereading]:
+        """Each change that the pixels leave open."""
         open_to = self.costs - self.costs.min(-1, keepdims=True) < margin + FOUL_COST
         open_to &= self.visible[..., None] & (np.arange(len(self.boards)) != self.kinds[..., None])
         changes = np.argwhere(open_to).tolist()

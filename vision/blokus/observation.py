@@ -16,6 +16,8 @@ from blocksight.vision.blokus.paper import paper_weights
 
 MIN_TILE_SATURATION = 0.35
 WASHED_OUT, WASHED_OUT_OVER_BOARD = 240, 15  # of 255
+# From low down the board's ridges are out of sight, so that any empty cell is a little like paper.
+LOW_PAPER_DISCOUNT = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +36,7 @@ class Observation:
         ]
         odds = np.exp(logits - logits.max(-1, keepdims=True), dtype=np.float64)
         odds[..., STAND_IN] *= paper_weights(logits, self.colours)
+        odds[..., STAND_IN] /= LOW_PAPER_DISCOUNT if self.cells.is_from_low else 1
         odds[~self.cells.in_picture, :HIDDEN] = 0
         odds[~self.cells.in_picture, HIDDEN] = 1
         return with_lookalikes(odds / odds.sum(-1, keepdims=True), self.cells)

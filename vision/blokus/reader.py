@@ -140,7 +140,9 @@ def interpret(observations: Sequence[Observation]) -> Reading:
     faults = min(map(picture_faults, observations), key=len)
     # Under glare or in shade, black and white tiles can be just the grey of the board.
     is_colourless = "black" in first.tile_names.values()
-    margin = POOR_PICTURE_MARGIN if faults or is_colourless else DOUBT_MARGIN
+    # From low down, light through a tile can tint an empty cell.
+    is_low = all(each.cells.is_from_low for each in observations)
+    margin = POOR_PICTURE_MARGIN if faults or is_colourless or is_low else DOUBT_MARGIN
     decoding = most_likely_position(chances, first.variant, margin)
     if _unclear(decoding, chances).sum() > MANY_DOUBTS:
         decoding = most_likely_position(chances, first.variant, TROUBLED_MARGIN)
