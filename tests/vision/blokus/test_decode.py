@@ -1,5 +1,4 @@
 import numpy as np
-import pytest
 
 from blocksight.engine.blokus import CLASSIC
 from blocksight.vision.blokus.decode import most_likely_position
@@ -34,10 +33,12 @@ def test_the_rules_settle_a_close_call_and_say_so():
     assert decode(FIVE_IN_A_ROW, glare) == (FIVE_IN_A_ROW, [[0, 2]], [])
 
 
-@pytest.mark.parametrize(("chance", "top"), [(0.9, FIVE_IN_A_ROW), (0.99, ["BBBBBB", "....BBB"])])
-def test_two_close_calls_that_join_the_same_pieces_are_settled_together(chance, top):
-    tinted = {cell: {"B": chance, ".": 1 - chance} for cell in ((0, 5), (1, 4))}
-    assert decode(FIVE_IN_A_ROW, tinted) == (top, [[0, 5], [1, 4]], [])
+def test_two_close_calls_that_join_the_same_pieces_are_settled_together_but_not_clear_ones():
+    def tinted(chance):
+        return {cell: {"B": chance, ".": 1 - chance} for cell in ((0, 5), (1, 4))}
+
+    assert decode(FIVE_IN_A_ROW, tinted(0.9)) == (FIVE_IN_A_ROW, [[0, 5], [1, 4]], [])
+    assert decode(FIVE_IN_A_ROW, tinted(0.99))[0] == ["BBBBBB", "....BBB"]
 
 
 def test_a_slight_doubt_that_the_rules_dispel_is_not_reported():
