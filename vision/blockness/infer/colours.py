@@ -8,7 +8,7 @@ from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 from skimage.color import rgb2lab
 
-from blocksight.engine.blockness import Kit
+from blocksight.engine.blockness import End, Kit
 from blocksight.engine.blockness.fouls import SEGMENTS_PER_COLOUR
 from blocksight.vision.arrays import Floats
 from blocksight.vision.blockness.infer.candidates import Candidates
@@ -20,6 +20,7 @@ LIGHTNESS_WEIGHT = 0.6  # some shade is left in the net's paint
 SAME_PAINT, OTHER_PAINT = 7.0, 19.0
 # Log-odds against a colour that an arch in plain view is nothing like.
 MAX_MISFIT = 9.0
+PLAIN_FIGURE = 3.0  # log-odds of a head or tail
 # Shares of an arch that show, summed over views. A half-hidden one may borrow a colour.
 GLIMPSED, WELL_SEEN = 0.3, 1.5
 IN_EVERY_SET, IN_EVERY_SET_BONUS = ("orange", "green"), 8.0
@@ -30,7 +31,7 @@ NAME_IN_USE_BONUS = 6.0
 NAMES: Mapping[str, tuple[tuple[int, int, int], ...]] = {
     "orange": ((240, 125, 30), (200, 100, 25), (255, 160, 60)),
     "green": ((60, 160, 60), (120, 190, 50), (25, 120, 60), (40, 190, 120)),
-    "purple": ((120, 60, 160), (90, 40, 120), (160, 50, 180), (170, 110, 215)),
+    "purple": ((120, 60, 160), (90, 40, 120), (165, 60, 165), (170, 110, 215)),
     "black": ((35, 35, 40), (60, 60, 65)),
     "yellow": ((245, 220, 40), (200, 180, 30)),
     "red": ((200, 30, 30), (155, 25, 30), (240, 45, 45)),
@@ -52,10 +53,12 @@ def find_paints(candidates: Candidates) -> Floats:
     if len(plain.odds) < 2:
         return plain.paints
     tree = linkage(_lab(plain.paints), "average")
-    # More arches of one paint than a monster has are two plastics that look alike.
+    figures = (plain.figures.max(axis=2) > PLAIN_FIGURE).sum(axis=1)
+    # More arches or ends of one paint than a monster has are two plastics that look alike.
     for gap in np.linspace(OTHER_PAINT, SAME_PAINT, 5):
         groups = fcluster(tree, gap, "distance")
-        if np.bincount(groups).max() <= SEGMENTS_PER_COLOUR + 1:
+        has_spare_ends = np.bincount(groups, figures).max() > len(End)
+        if np.bincount(groups).max() <= SEGMENTS_PER_COLOUR + 1 and not has_spare_ends:
             break
     weights = (groups == np.unique(groups)[:, None]) * plain.paint_weights.clip(0, WELL_SEEN)
     weights = weights[np.argsort(-weights.sum(axis=1))[:MAX_PAINTS]]

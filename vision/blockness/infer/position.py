@@ -21,7 +21,7 @@ from blocksight.vision.blockness.infer.candidates import Candidates
 from blocksight.vision.blockness.infer.search import Scene, Search
 
 # A scene that is worse by less than this may be the true one. docs/accuracy.md has how often.
-COUNT_MARGIN, HEAD_MARGIN, FOUL_MARGIN = 4.0, 4.0, 14.0
+COUNT_MARGIN, HEAD_MARGIN, FOUL_MARGIN = 5.0, 4.0, 14.0
 # Two tops are of one level or of two only if this many errors clear of half a step apart.
 HEIGHT_ERRORS, LEAST_HEIGHT_ERROR = 2.0, 0.05
 
