@@ -18,17 +18,17 @@ OTHERS = ((8, 0), (8, 2))
 HEADS, TAILS = {(2, 7), (8, 2)}, {(0, 0), (8, 0)}
 
 
-def inferred(odds, tops=None, **known):
+def inferred(odds, tops=None, tails=TAILS, other_paint=GREEN, **known):
     odds = {FIRST: 9, LAST: 9, OTHERS: 9} | odds
     figures = [
-        [(6 if hole in HEADS else -6, 6 if hole in TAILS else -6) for hole in p] for p in odds
+        [(6 if hole in HEADS else -6, 6 if hole in tails else -6) for hole in p] for p in odds
     ]
     candidates = Candidates(
         feet_of(list(odds)),
         np.array(list(odds.values()), float),
         np.array([(tops or {}).get(place, 1.0) for place in odds]),
         np.full(len(odds), 0.1),
-        np.array([GREEN if place == OTHERS else ORANGE for place in odds]),
+        np.array([other_paint if place == OTHERS else ORANGE for place in odds]),
         np.full(len(odds), 5.0),
         np.array(figures, float),
     )
@@ -43,6 +43,15 @@ def test_a_plain_monster_leaves_no_doubt():
     inference = inferred({MIDDLE: 9})
     assert places(inference) == {FIRST, MIDDLE, LAST}
     assert (set(inference.position.heads.values()), inference.doubts()) == (HEADS, ())
+
+
+def test_one_figure_that_could_be_either_is_not_both_head_and_tail():
+    position = inferred({MIDDLE: 9}, tails={(2, 7), (8, 0)}).position
+    assert [*position.ends_of("orange").values()].count((2, 7)) == 1
+
+
+def test_two_like_plastics_are_two_monsters_if_each_has_its_head_and_tail():
+    assert len(inferred({MIDDLE: 9}, other_paint=(0.1, 0.41, 0.93)).position.colours) == 2
 
 
 def test_a_hidden_arch_that_closes_a_gap_is_counted():

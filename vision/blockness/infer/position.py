@@ -21,7 +21,7 @@ from blocksight.vision.blockness.infer.candidates import Candidates
 from blocksight.vision.blockness.infer.search import Scene, Search
 
 # A scene that is worse by less than this may be the true one. docs/accuracy.md has how often.
-COUNT_MARGIN, HEAD_MARGIN, FOUL_MARGIN = 5.0, 4.0, 14.0
+COUNT_MARGIN, HEAD_MARGIN, FOUL_MARGIN = 5.0, 7.0, 14.0
 # Two tops are of one level or of two only if this many errors clear of half a step apart.
 HEIGHT_ERRORS, LEAST_HEIGHT_ERROR = 2.0, 0.05
 
@@ -61,9 +61,10 @@ class Inference:
         self._take(self.scene)
 
     def with_one_more(self, margin: float) -> Iterator["Inference"]:
-        """The readings, not much less likely, in which some colour has another segment."""
+        """The readings, not much less likely, in which one more segment stands."""
         for colour in self.names:
-            if scene := self._search.with_more(self.scene, colour, self.scene.score - margin):
+            scene = self._search.with_more(self.scene, colour, self.scene.score - margin)
+            if scene and len(scene.colours) > len(self.scene.colours):
                 rival = copy(self)
                 rival._take(scene)
                 yield rival

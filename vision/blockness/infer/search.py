@@ -22,7 +22,7 @@ from blocksight.vision.blockness.infer.program import Limits, Name, Program, Row
 
 # For a foot that joins nothing and carries nothing, a head or tail that is not at an end, an
 # eleventh segment, and each colour that is on the lake at all.
-LOOSE_END, STRAY_FIGURE, EXTRA_SEGMENT, COLOUR = 4.5, 3.0, 8.0, 4.0
+LOOSE_END, STRAY_FIGURE, EXTRA_SEGMENT, COLOUR = 4.5, 2.0, 8.0, 4.0
 # A leg stands under a bar only if its own top is lower, give or take this much, in pitches.
 HEIGHT_SLACK = 0.1
 MOST_SEGMENTS = 3 * SEGMENTS_PER_COLOUR
@@ -136,7 +136,9 @@ class Search:
                 if odds > STRAY_FIGURE:
                     gains[name := ("stray", end, hole, colour)] = odds - STRAY_FIGURE
                     carriers[end, colour][name] = 1
-                    rows.append(({**arches, name: -1}, 0, 1))
+            carried = [(kind, end, hole, colour) for kind in ("end", "stray") for end in End]
+            if any(name in gains for name in carried[len(End) :]):  # a foot carries one at most
+                rows.append(({**arches, **{name: -1 for name in carried if name in gains}}, 0, 1))
             for other in neighbours(hole):
                 if (other, colour) in feet:
                     joint = "joint", min(hole, other), max(hole, other), colour
