@@ -13,6 +13,7 @@ from blocksight.engine.blockness.record import Doubt, DoubtKind, Record
 from blocksight.engine.errors import BlocksightError, NoBoardError
 from blocksight.vision.arrays import Floats, Ints
 from blocksight.vision.blockness.detect.view import LakeView, view_lake
+from blocksight.vision.blockness.detect.volume import Ground
 from blocksight.vision.blockness.infer import align
 from blocksight.vision.blockness.infer.candidates import candidates_in, holes_at
 from blocksight.vision.blockness.infer.position import Inference, Known
@@ -21,6 +22,8 @@ from blocksight.vision.photo import Photo
 
 # The share of the holes seen that may lie off the kit's map: pebbles of the shore's print.
 MAX_STRAY_HOLES = 0.08
+# A hole that is left off a kit's map makes a foul of a foot in it, and a spare one does no harm.
+MIN_HOLE_CHANCE = 0.2
 CUT_OFF = "Part of the lake is outside the picture. Step back and take it again."
 
 
@@ -115,6 +118,7 @@ def numbered(views: Sequence[LakeView], kit: Kit | None) -> Lake:
 
 def holes_seen(views: Sequence[LakeView]) -> Ints:
     """Open, or with a foot in them. One with no neighbour is a pebble of the shore's print."""
-    found = [places for v in views for places in (v.open_holes, v.likely_feet(2).reshape(-1, 2))]
+    found = [v.places(v.ground[Ground.OPEN_HOLE] > MIN_HOLE_CHANCE) for v in views]
+    found += [v.likely_feet(2).reshape(-1, 2) for v in views]
     holes = np.unique(np.concatenate(found), axis=0)
     return np.asarray(holes[(abs(holes[:, None] - holes).max(axis=2) <= 1).sum(axis=1) > 1])

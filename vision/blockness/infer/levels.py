@@ -17,7 +17,9 @@ from blocksight.vision.arrays import Floats, Ints
 # In pitches. One level must clear the bar of the one below, and no bar is thinner than this.
 STEPS = np.geomspace(0.3, 1.3, 90)
 # In pitches: how far the tops of one level scatter, and how likely one is to be far out.
-SCATTER, STRAY = 0.085, 0.02
+SCATTER, STRAY = 0.11, 0.02
+# Reviews of the game count six levels or three. Each one more costs this much, in log-odds.
+USUAL_LEVELS, EXTRA_LEVEL = 6, 2.0
 # A camera's height, and so every top, is out by up to this share.
 SCALES = np.linspace(0.9, 1.1, 21)
 # A top this many steps from a piece that the kit has left is not that piece.
@@ -39,13 +41,11 @@ def ladder(tops: Floats, errors: Floats, kit: Kit | None) -> Floats:
         each.ravel() for each in np.meshgrid(lowest + np.linspace(-0.15, 0.15, 11), STEPS)
     )
     rungs = np.rint((tops[:, None] - bases) / steps).clip(0)
+    counts = rungs.max(axis=0) + 1
     # A finer ladder fits anything, and is that much less likely to fit by design.
-    best = (
-        _fit(abs(tops[:, None] - bases - rungs * steps), errors) + 0.8 * len(tops) * np.log(steps)
-    ).argmax()
-    return np.asarray(
-        bases[best] + steps[best] * np.arange(min(rungs[:, best].max() + 1, MAX_LEVEL))
-    )
+    prior = 0.8 * len(tops) * np.log(steps) - EXTRA_LEVEL * (counts - USUAL_LEVELS).clip(0)
+    best = (_fit(abs(tops[:, None] - bases - rungs * steps), errors) + prior).argmax()
+    return np.asarray(bases[best] + steps[best] * np.arange(min(counts[best], MAX_LEVEL)))
 
 
 def levelled(
