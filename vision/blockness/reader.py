@@ -17,13 +17,14 @@ from blocksight.vision.blockness.detect.volume import Ground
 from blocksight.vision.blockness.infer import align
 from blocksight.vision.blockness.infer.candidates import candidates_in, holes_at
 from blocksight.vision.blockness.infer.position import Inference, Known
-from blocksight.vision.blockness.locate import is_aside, water_colours
+from blocksight.vision.blockness.locate import is_aside, share_seen, water_colours
 from blocksight.vision.photo import Photo
 
 # The share of the holes seen that may lie off the kit's map: pebbles of the shore's print.
 MAX_STRAY_HOLES = 0.08
 # A hole that is left off a kit's map makes a foul of a foot in it, and a spare one does no harm.
 MIN_HOLE_CHANCE = 0.2
+MIN_EMPTY_SHARE = 0.8  # of an empty lake's holes that show
 CUT_OFF = "Part of the lake is outside the picture. Step back and take it again."
 
 
@@ -55,9 +56,11 @@ class Lake:
         return np.insert(surface, 2, -surface @ (x, y, 1) / z, axis=1)
 
     def infer(self, known: Known) -> Inference:
-        """Raises NoBoardError for a dotted cloth, which has no monsters and is not the subject."""
+        """Raises NoBoardError for a dotted cloth: it has no monsters, and is aside or patchy."""
         inference, first = Inference(candidates_in(self.views), known), self.views[0]
         if not inference.scene.ends and is_aside(first.photo.bgr, first.camera, first.open_holes):
+            raise NoBoardError
+        if not inference.scene.colours and share_seen(first.open_holes) < MIN_EMPTY_SHARE:
             raise NoBoardError
         return inference
 

@@ -14,8 +14,8 @@ from skimage.measure import label
 
 from blocksight.engine.blockness import End, Kit, Position
 from blocksight.engine.blockness.formats.records import level_tops
-from blocksight.engine.blockness.kit import holes_of
-from blocksight.engine.blockness.position import Place
+from blocksight.engine.blockness.kit import PLAYER_COUNTS, holes_of
+from blocksight.engine.blockness.position import Place, neighbours
 from blocksight.engine.blockness.record import Memory, Record, Track
 from blocksight.engine.blockness.retell import retold
 from blocksight.engine.errors import CoveredError, MismatchError
@@ -32,7 +32,9 @@ from blocksight.vision.photo import Photo
 GONE, FIRM, LEAST_TRACKED = -10.0, 3.0, -5.0
 # For an arch of the record, and for a head or tail that is where the record has it.
 STANDING_BONUS, SAME_END_BONUS = 3.0, 1.5
-NEW_ARCH_COST, FOUL_ODDS, TOLD = 0.0, 5.0, 30.0
+FOUL_ODDS, TOLD = 5.0, 30.0
+# Players leave a head where it just was. One seen anywhere else is more likely in line with it.
+ODD_END_COST = 5.0
 # How far a look that speaks plainly against an arch moves its odds.
 FORGETTING = 0.4
 # The weight that earlier looks can have in a top and in a paint, so that they can still change.
@@ -113,7 +115,7 @@ def _explained(record: Record, look: Candidates, overruled: frozenset[Place]) ->
         np.array([p in each for p in places], bool) for each in (arches, overruled)
     )
     is_gone = is_standing & (look.odds < GONE)
-    odds = belief.odds + np.where(is_standing, STANDING_BONUS, -NEW_ARCH_COST)
+    odds = belief.odds + STANDING_BONUS * is_standing
     odds = np.where(is_told, np.where(is_standing, TOLD, -TOLD), odds)
     figures = look.figures.copy()
     for which, ends in enumerate(record.position.both_ends):
@@ -131,7 +133,9 @@ def _explained(record: Record, look: Candidates, overruled: frozenset[Place]) ->
     misread = {p for p, gone in zip(places, is_gone, strict=True) if not (gone and p in was_firm)}
 
     def story(each: Inference) -> Record:
-        return retold(record, each.position, since, misread, _sure_ends(each.position, look))
+        return retold(
+            record, each.position, since, misread, _sure_ends(record, each.position, look)
+        )
 
     told = story(inference)
     # A move that was hard to see is likelier than a foul.
@@ -223,10 +227,13 @@ def _remembered(record: Record) -> Candidates:
     return Candidates(feet, odds, heights, errors, numbers[:, 3:6], numbers[:, 6], figures)
 
 
-def _sure_ends(seen: Position, look: Candidates) -> set[str]:
+def _sure_ends(record: Record, seen: Position, look: Candidates) -> set[str]:
     """The colours whose head and tail are both plain to see."""
+    lately = {hole for ends in record.position.both_ends for hole in ends.values()}
+    for move in record.moves[-max(PLAYER_COUNTS) :]:
+        lately.update(neighbours(move.near_foot))
     odds = {
-        hole: figures.max()
+        hole: figures.max() - ODD_END_COST * (hole not in lately)
         for place, both in zip(look.places, look.figures, strict=True)
         for hole, figures in zip(place, both, strict=True)
     }

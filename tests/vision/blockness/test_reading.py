@@ -95,6 +95,14 @@ def test_bare_holes_that_run_out_of_the_picture_are_a_lake_only_in_its_middle():
         read_photo(aside, game="blockness")
 
 
+def test_holes_round_something_else_are_no_empty_lake():
+    photo = photo_of(replace(GAME, position=Position()), tilt=10)
+    height, width = photo.shape[:2]
+    cv2.circle(photo, (width // 2, height // 2), round(0.27 * min(height, width)), (200,) * 3, -1)
+    with pytest.raises(NoBoardError):
+        read_photo(photo, game="blockness")
+
+
 def test_two_monsters_of_nearly_one_colour_are_told_apart():
     rgbs = zip(GAME.position.colours, [(190, 35, 30), (215, 70, 30)], strict=True)
     sets = {name: replace(GAME.kit.sets[name], rgb=rgb) for name, rgb in rgbs}

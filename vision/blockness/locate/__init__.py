@@ -39,6 +39,7 @@ MAX_SKEW = 0.08  # of the lattice's two steps; a lattice of triangles has 0.55
 MAX_TILT_DEGREES = 72
 MIN_BLUE_SHARE = 0.4
 ASIDE, MAX_LAKE_RADIUS = 4, 15  # pitches
+MIN_PLAIN_SHARE = 0.3  # of the holes; specks on another board that fall in line are fewer
 
 # Cardboard bows. A bend is believed if it takes up this share of how far the holes are out.
 MIN_BEND_SHARE, MIN_BEND_PITCHES, BEND_ROUNDS = 0.35, 0.03, 3
@@ -94,7 +95,13 @@ def is_plainly_a_lake(photo: Photo) -> bool:
         return False
     camera, holes = lake
     spread = np.linalg.norm(holes - holes.mean(axis=0), axis=1).max()
-    return bool(spread < MAX_LAKE_RADIUS and not is_aside(photo.bgr, camera, holes))
+    is_compact = spread < MAX_LAKE_RADIUS and share_seen(holes) > MIN_PLAIN_SHARE
+    return bool(is_compact and not is_aside(photo.bgr, camera, holes))
+
+
+def share_seen(holes: Floats | Ints) -> float:
+    """About what share these are of the lattice points within their outline."""
+    return float(len(holes) / max(cv2.contourArea(cv2.convexHull(holes.astype(np.float32))), 1))
 
 
 def is_aside(bgr: Bgr, camera: Camera, holes: Floats | Ints) -> bool:
