@@ -22,7 +22,7 @@ from blocksight.vision.photo import load_photo
 
 TILT, SCENE = "tilt, degrees up to", "scenes with"
 TILT_BANDS = (20, 40, ORDINARY_TILT, LOW_TILT, 75)
-SCENE_TRAITS = ("glare", "clutter", "camouflage", "from_a_chair")
+SCENE_TRAITS = ("glare", "clutter", "camouflage")
 # Larger photos are shrunk first, so that a pixel of noise means about the same in all.
 MAX_CELL_PIXELS = 30
 
@@ -57,7 +57,7 @@ def try_photo(every: int, numbered: tuple[int, Labelled]) -> list[Trial]:
     )
     trials = [plain(TILT, next(band for band in TILT_BANDS if about.get("tilt", 0) <= band))]
     if not is_ordinary:
-        return [plain(SCENE, "from_a_chair")] if about.get("from_a_chair") else trials
+        return trials
     trials += [plain(SCENE, trait) for trait in SCENE_TRAITS if about.get(trait)]
     levels = [(sweep, level) for sweep in SWEEPS for level in (*sweep.ordinary, *sweep.extreme)]
     for index, (sweep, level) in enumerate(levels):

@@ -49,7 +49,6 @@ def render(number: int) -> None:
     truth = {
         "grid": position.rows(), "corners": camera.project(corners).tolist(), "tilt": tilt,
         "camouflage": camouflage, "clutter": clutter, "glare": glare,
-        "from_a_chair": number >= COUNT,
     }  # fmt: skip
     file.with_suffix(".json").write_text(json.dumps(truth))
 

@@ -23,6 +23,7 @@ MIN_WHITE = 55
 MIN_SHARPNESS = 0.2
 # Of a cell's pixels, brighter than the empty board.
 GLARE_SHARE = 0.15
+PLAIN_EDGE = 0.7
 
 
 TOO_STEEP = Advice(
@@ -81,6 +82,7 @@ def why_no_board(photo: Photo, near_misses: Sequence[tuple[Window, View]]) -> st
         (w, view)
         for w, view in near_misses
         if w.is_cut and w.on_board > 0.9 and shows_pieces(w.cells)
+        if sorted(w.contrasts)[-2] > PLAIN_EDGE  # loose pieces on a table have no two such
     ]
     if cut:
         window, view = max(cut, key=lambda each: each[0].on_board + sum(each[0].contrasts))

@@ -37,7 +37,6 @@ MARGIN = 2
 MAX_CANDIDATES = 16
 # A board that fits worse than this is compared with other lattices through the same photo.
 GOOD_FIT, MAX_RIVALS = 0.86, 4
-POOR_FIT = 0.7
 MAX_REFITS = 3
 # A second board is looked for if this share of a small one's cells shows outside the first.
 MIN_SECOND_BOARD = 0.25
@@ -89,7 +88,7 @@ def find_board(photo: Photo, setup: Setup) -> Observation:
         if fit_of(found) > GOOD_FIT or len(boards) == MAX_RIVALS:
             break
     # A lattice of the wrong size can be squeezed into what shows of a board that is cut off.
-    if not boards or (max(map(fit_of, boards)) < POOR_FIT and why_no_board(photo, near_misses)):
+    if not boards or (max(map(fit_of, boards)) < GOOD_FIT and why_no_board(photo, near_misses)):
         raise NoBoardError(why_no_board(photo, near_misses))
     best = _or_straightened(max(boards, key=fit_of))
     if best.variant not in setup.variants:

@@ -10,7 +10,8 @@ from blocksight.vision.arrays import Floats, Mask
 from blocksight.vision.blokus.classify import CellMap
 
 SIDES = ("top", "bottom", "left", "right")
-MIN_ON_BOARD = 0.7
+# Where the picture ends at an edge, the board may go on, and the window's other end be table.
+MIN_ON_BOARD, MIN_ON_CROPPED_BOARD = 0.7, 0.93
 RIM_WEIGHT = 2
 # How much more like the board each outermost row must look than the row beyond it.
 # From low down the rows are hard to count, and half an edge is that of a slanting lattice.
@@ -34,7 +35,8 @@ class Window:
     def is_board(self) -> bool:
         least = MIN_LOW_EDGE_CONTRAST if self.cells.is_from_low else MIN_EDGE_CONTRAST
         clear_edges = min(self.contrasts) >= least
-        return self.on_board >= MIN_ON_BOARD and clear_edges and not self.is_cut
+        is_filled = self.on_board >= (MIN_ON_CROPPED_BOARD if self.unseen_sides else MIN_ON_BOARD)
+        return is_filled and clear_edges and not self.is_cut
 
 
 def best_window(cells: CellMap, variant: Variant) -> Window | None:

@@ -3,6 +3,8 @@ import json
 import pytest
 
 from benchmarks.labelled import labelled_photos, read_and_mark
+from benchmarks.limits import as_picture
+from benchmarks.reasons import cut_off
 from blocksight import NoBoardError, read_photo
 
 
@@ -32,6 +34,14 @@ def test_photos_with_no_whole_board_are_refused(shared):
     photos = labelled_photos(shared / "no-board")
     assert len(photos) >= 4
     assert [p.file.name for p in photos if not read_and_mark(p.file, None).refused] == []
+
+
+@pytest.mark.parametrize(
+    ("name", "edge"), [("office-0928.JPG", "right"), ("office-1206.JPG", "bottom")]
+)
+def test_the_table_does_not_make_up_for_six_rows_that_are_cut_off(shared, name, edge):
+    picture = as_picture(next(p for p in labelled_photos(shared / "photos") if p.file.name == name))
+    assert read_and_mark(cut_off(picture.bgr, picture.corners, edge, 0.3), None).refused
 
 
 def test_a_real_board_is_read_from_a_low_corner(shared):
