@@ -14,6 +14,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +26,7 @@ from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.serving import LOOPBACK, PHONE, Served, chosen_parts, launch_chromium, serving
 from blocksight.game_format import game_from_dict
+from blocksight.stamps import timestamp
 from blocksight.store import Store
 from blocksight.store.backup import restore_backup, write_backup
 from blocksight.store.pictures import picture_of
@@ -35,6 +37,7 @@ PHONES = 30
 STALLED = 100
 REPEATS = 9
 PLAYERS = 40
+FIRST_GAME = datetime(2020, 1, 1, tzinfo=UTC)
 # Gives an enlarged render the 3 to 4 MB of a phone's photo, and so its decoding time.
 GRAIN = 5
 TWELVE_MEGAPIXELS = 12_200_000
@@ -167,7 +170,10 @@ def fill_history(folder: Path, count: int) -> None:
     ]
     with closing(Store(folder)) as store, store.database.writing():
         for number in range(count):
-            store.games.add(documents[number % len(documents)], [picture])
+            played_at = timestamp(FIRST_GAME + timedelta(hours=number))
+            store.games.add(
+                replace(documents[number % len(documents)], played_at=played_at), [picture]
+            )
 
 
 def time_history(page: Page, server: Served, count: int) -> None:
@@ -185,11 +191,12 @@ def time_history(page: Page, server: Served, count: int) -> None:
         return time.perf_counter() - began
 
     def new_range() -> float:
+        """Nearly every game, so that all the ratings are worked out afresh."""
         began = time.perf_counter()
-        server.call("GET", f"/players?from={next(years)}-01-01")
+        server.call("GET", f"/players?from={FIRST_GAME:%Y-%m}-{next(days):02}")
         return time.perf_counter() - began
 
-    years = iter(range(2000, 2000 + REPEATS))
+    days = iter(range(2, 2 + REPEATS))
 
     def on_screen() -> float:
         return seconds_until_painted(page, lambda: page.goto(f"{server.url}/history"), ".game-row")

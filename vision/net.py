@@ -30,8 +30,10 @@ def _session(model_path: Path) -> Any:
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
-    # The nets are too small to gain from more, and photos and tables already run side by side.
-    options.intra_op_num_threads = 1
+    # The nets are too small to gain from more. An idle thread must not spin, since photos and
+    # tables already run side by side.
+    options.intra_op_num_threads = 2
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     # Pictures come in every size, and a plan kept for each would grow without end.
     options.enable_mem_pattern = False
     return onnxruntime.InferenceSession(str(model_path), options, ["CPUExecutionProvider"])

@@ -111,7 +111,9 @@ def file_bytes(source: object) -> bytes:
     with file_errors():
         if isinstance(source, str | os.PathLike):
             with Path(source).open("rb") as stream:
-                return stream.read(MAX_FILE_BYTES + 1)
+                # Room for the largest file takes a millisecond to make. A pipe has no size.
+                size = os.fstat(stream.fileno()).st_size or MAX_FILE_BYTES
+                return stream.read(min(size, MAX_FILE_BYTES) + 1)
         if hasattr(source, "read") and not isinstance(source, io.TextIOBase):
             return bytes(source.read(MAX_FILE_BYTES + 1))
     raise BlocksightError(

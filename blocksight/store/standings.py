@@ -14,6 +14,7 @@ from blocksight.games.protocol import Json
 from blocksight.store.database import Database
 
 MAX_LISTED, FORM_GAMES, MAX_LEFT_OUT_LISTED, RANGES_REMEMBERED = 200, 12, 50, 4
+ALL_TIME = "", "~"
 _MODEL = PlackettLuce()
 
 
@@ -62,7 +63,10 @@ class Standings:
     def between(self, first: str = "", before: str = "~") -> dict[str, Any]:
         """`players`, most wins first, and `left_out`, for games played in this range of times."""
         with self._lock:
-            results = [r for r in self._all_results() if first <= r.played_at < before]
+            every = self._all_results()
+            results = [r for r in every if first <= r.played_at < before]
+            if len(results) == len(every):
+                first, before = ALL_TIME
             counted = [result for result in results if not result.why_left_out]
             tally = self._tallies.pop((first, before), None)
             if tally is None or tally.results != counted[: len(tally.results)]:
@@ -71,7 +75,7 @@ class Standings:
                 _count(tally, result)
             self._tallies[first, before] = tally
             if len(self._tallies) > RANGES_REMEMBERED:
-                del self._tallies[next(key for key in self._tallies if key != ("", "~"))]
+                del self._tallies[next(key for key in self._tallies if key != ALL_TIME)]
             ranked = sorted(
                 tally.players.items(), key=lambda p: (-p[1].wins, len(p[1].games), p[0])
             )

@@ -127,11 +127,9 @@ def _trouble(board: Observation) -> float:
 
 def _is_unreadable(reading: Reading) -> bool:
     seen = reading.observation
-    is_poor = seen.cells.is_from_low or bool(picture_faults(seen))
-    may_have_slipped = is_poor and seen.cells.off_centre > MAX_OFF_CENTRE
-    return (
-        may_have_slipped or reading.doubtful.bit_count() > MAX_DOUBTFUL_SHARE * seen.variant.size**2
-    )
+    if seen.cells.off_centre > MAX_OFF_CENTRE and (seen.cells.is_from_low or picture_faults(seen)):
+        return True
+    return reading.doubtful.bit_count() > MAX_DOUBTFUL_SHARE * seen.variant.size**2
 
 
 def interpret(observations: Sequence[Observation]) -> Reading:
