@@ -124,6 +124,16 @@ class PhotoReading:
     """A named picture of each step."""
 
 
+class Look(Protocol):
+    """What a game's reader made of one frame. The records are of that game's own type."""
+
+    def as_record(self) -> Any:
+        """A game that starts from what is seen. Raises CoveredError."""
+
+    def explain(self, record: Any) -> Any:
+        """The game that explains the frame. Raises CoveredError or MismatchError."""
+
+
 @dataclass(frozen=True)
 class FrameObservation:
     """What a game has made of one frame."""
@@ -131,8 +141,7 @@ class FrameObservation:
     game: str
     outline: Sequence[Point]
     """The board's four corners in the frame, from the top left of the game's own cells."""
-    seen: Any
-    """The game's own business."""
+    seen: Look
 
 
 @dataclass(frozen=True)
@@ -269,9 +278,3 @@ class BoardGame(Protocol[Record]):
         before: FrameObservation | None,
     ) -> FrameObservation:
         """One frame, turned to fit `record`. Raises NoBoardError."""
-
-    def join(self, frame: FrameObservation) -> Record:
-        """A game that starts from what is seen. Raises CoveredError."""
-
-    def follow(self, record: Record, frame: FrameObservation) -> Record:
-        """The game that explains the frame. Raises CoveredError or MismatchError."""

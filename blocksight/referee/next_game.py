@@ -28,7 +28,7 @@ def next_game(
     for start in _starts(last, before, as_it_lies):
         with suppress(MismatchError):
             start = _after(last, start)
-            game = start.with_record(start.rules.follow(start.record, frame))
+            game = start.with_record(frame.seen.explain(start.record))
             if new_moves(start.entries, game.entries) and not any(e.foul for e in game.entries):
                 return start, game
     return None

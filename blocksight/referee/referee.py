@@ -11,7 +11,7 @@ from blocksight.engine.errors import CoveredError, MismatchError, NoBoardError
 from blocksight.engine.log import missing_from, new_moves
 from blocksight.engine.options import Options
 from blocksight.game import Game
-from blocksight.games import AUTO, candidates, game_named
+from blocksight.games import AUTO, candidates
 from blocksight.games.protocol import FrameObservation, PhotoRequest, Point
 from blocksight.reading import no_board
 from blocksight.referee.events import Event, changes, end_event, start_event
@@ -189,7 +189,7 @@ class Referee:
 
     def _in_game(self, game: Game, frame: FrameObservation) -> _Proposal | None:
         try:
-            later = game.with_record(game.rules.follow(game.record, frame))
+            later = game.with_record(frame.seen.explain(game.record))
         except MismatchError:
             return self._after_game(game, frame)
         if later is game:
@@ -213,7 +213,7 @@ class Referee:
         return _Proposal(begun[1], begun[0]) if begun else _Proposal(as_it_lies, None, True)
 
     def _as_it_lies(self, frame: FrameObservation) -> Game:
-        return Game(frame.game, game_named(frame.game).join(frame))
+        return Game(frame.game, frame.seen.as_record())
 
     def _search(self, photo: Photo) -> FrameObservation:
         refusals = []
@@ -254,7 +254,7 @@ class Referee:
             return None
         if (earlier.start or _adds_moves(known, game)) and not game.is_final:
             with suppress(CoveredError, MismatchError):
-                later = game.with_record(game.rules.follow(game.record, frame))
+                later = game.with_record(frame.seen.explain(game.record))
                 fouls = sum(bool(e.foul) for e in missing_from(known.entries, later.entries))
                 return later if _adds_moves(game, later) and fouls <= 1 else None
         return None

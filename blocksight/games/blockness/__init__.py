@@ -160,13 +160,5 @@ class BlockNess:
 
         return observe(photo, request, record, before)
 
-    def join(self, frame: FrameObservation) -> Record:
-        record: Record = frame.seen.as_record()
-        return record
-
-    def follow(self, record: Record, frame: FrameObservation) -> Record:
-        later: Record = frame.seen.explain(record)
-        return later
-
 
 GAMES: Mapping[str, BoardGame[Record]] = {BlockNess.name: BlockNess()}

@@ -159,14 +159,6 @@ class Blokus:
 
         return observe(photo, self.variant, request, record, before)
 
-    def join(self, frame: FrameObservation) -> Record:
-        record: Record = frame.seen.as_record()
-        return record
-
-    def follow(self, record: Record, frame: FrameObservation) -> Record:
-        later: Record = frame.seen.explain(record)
-        return later
-
 
 GAMES: Mapping[str, BoardGame[Record]] = {
     each.name: each for each in (Blokus(CLASSIC, "Blokus"), Blokus(DUO, "Blokus Duo"))

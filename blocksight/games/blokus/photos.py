@@ -12,7 +12,7 @@ from blocksight.games.protocol import FrameObservation, Framing, PhotoReading, P
 from blocksight.vision.blokus.find import Setup
 from blocksight.vision.blokus.pictures import reading_steps
 from blocksight.vision.blokus.reader import read_board
-from blocksight.vision.blokus.tracking import look
+from blocksight.vision.blokus.tracking import Frame, look
 from blocksight.vision.photo import Photo
 
 
@@ -42,6 +42,7 @@ def observe(
     before: FrameObservation | None,
 ) -> FrameObservation:
     earlier = before.seen if record and before and before.game == variant.name else None
+    assert earlier is None or isinstance(earlier, Frame)
     frame = look(photo, _setup(variant, request), record.position if record else None, earlier)
     return FrameObservation(frame.observation.variant.name, frame.outline, frame)
 
