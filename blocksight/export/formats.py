@@ -26,6 +26,14 @@ def mime_types(rules: BoardGame[object]) -> dict[str, str]:
     return _MIME_TYPES | {extension: each.mime_type for extension, each in rules.formats.items()}
 
 
+def marked(picture: Image.Image, kind: str, **options: int) -> bytes:
+    """The picture as a file, with our mark in its tags."""
+    file, tags = io.BytesIO(), Image.Exif()
+    tags[ExifTags.Base.Software] = MARK
+    picture.save(file, kind, exif=tags, **options)
+    return file.getvalue()
+
+
 def content_of(
     game: Game,
     extension: str,
@@ -44,10 +52,7 @@ def content_of(
     if extension == "svg":
         return as_svg(game.rules.drawing(game.record), MARK).encode()
     if extension == "png":
-        file, tags = io.BytesIO(), Image.Exif()
-        tags[ExifTags.Base.Software] = MARK
-        as_image(game.rules.drawing(game.record)).save(file, "PNG", exif=tags)
-        return file.getvalue()
+        return marked(as_image(game.rules.drawing(game.record)), "PNG")
     known = ", ".join(f".{each}" for each in mime_types(game.rules))
     raise BlocksightError(
         "bad-option", f"A game of {game.rules.title} is saved as one of: {known}."

@@ -1,14 +1,13 @@
 """Writing files. Each is marked as ours, and only a file so marked is ever replaced."""
 
-import io
 import os
 import re
 from pathlib import Path
 
-from PIL import ExifTags, Image
+from PIL import Image
 
 from blocksight.engine.errors import BlocksightError
-from blocksight.export.formats import MARK, content_of
+from blocksight.export.formats import MARK, content_of, marked
 from blocksight.game import Game
 from blocksight.stamps import new_id
 
@@ -26,11 +25,8 @@ def save_game(game: Game, file: Path, source: str | None = None) -> None:
 
 
 def save_picture(file: Path, picture: Image.Image) -> None:
-    content, tags = io.BytesIO(), Image.Exif()
-    tags[ExifTags.Base.Software] = MARK
     kind = Image.registered_extensions()[file.suffix.lower()]
-    picture.save(content, kind, exif=tags, quality=92, compress_level=2)
-    write(file, content.getvalue())
+    write(file, marked(picture, kind, quality=92, compress_level=2))
 
 
 def check_replaceable(file: Path) -> None:
