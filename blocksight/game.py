@@ -58,9 +58,11 @@ class Game:
     @property
     def is_final(self) -> bool:
         """Only a person changes a final game. A foul in the last move can still be put right."""
+        if not self.verdict.finished:
+            return False
         moves = [at for at, entry in enumerate(self.entries) if entry.kind is EntryKind.MOVE]
         is_open = self.is_reopened or any(at in self.alerts for at in moves[-1:])
-        return bool(self.verdict.finished) and (self.options.stopped or not is_open)
+        return self.options.stopped or not is_open
 
     @property
     def move_count(self) -> int:

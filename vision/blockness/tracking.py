@@ -12,7 +12,7 @@ from functools import cached_property
 import numpy as np
 from skimage.measure import label
 
-from blocksight.engine.blockness import End, Kit, Position
+from blocksight.engine.blockness import End, Hole, Kit, Position
 from blocksight.engine.blockness.formats.records import level_tops
 from blocksight.engine.blockness.kit import PLAYER_COUNTS, holes_of
 from blocksight.engine.blockness.position import Place, neighbours
@@ -98,11 +98,15 @@ def look(photo: Photo, kit: Kit | None) -> Frame:
 
 def aligned(view: LakeView, record: Record) -> LakeView:
     """The view, numbered as the record is even if the box has been turned."""
-    holes = record.kit.holes if record.kit else holes_of(record.lake or ())
+    holes = _holes(record)
     known = _remembered(record)
     if not holes or (record.kit and not record.position.arches):
         return numbered([view], record.kit).views[0]
     return align.aligned(view, np.array(sorted(holes))[:, ::-1], known)
+
+
+def _holes(record: Record) -> frozenset[Hole]:
+    return record.kit.holes if record.kit else holes_of(record.lake or ())
 
 
 def _explained(record: Record, look: Candidates, overruled: frozenset[Place]) -> Record:
@@ -241,7 +245,7 @@ def _sure_ends(record: Record, seen: Position, look: Candidates) -> set[str]:
 
 
 def _is_covered(view: LakeView, record: Record) -> bool:
-    holes = np.array(sorted(record.kit.holes if record.kit else holes_of(record.lake or ())), int)
+    holes = np.array(sorted(_holes(record)), int)
     if not len(holes):
         return False
     hidden = np.zeros(holes.max(axis=0) + 1, bool)
