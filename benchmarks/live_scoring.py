@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from blocksight.engine.blokus import Bitboard, Rule, from_cells, to_cells
-from blocksight.game_format import game_to_dict
+from blocksight.model.saved import game_to_dict
 from blocksight.referee import Event, Referee
 from training.blokus.video import Film
 from training.blokus.video_script import Call

@@ -38,7 +38,7 @@ def final_lead(earlier: Sequence[Move], move: Move, record: Record, rng: Random)
         state = state.after(each)
     while colour := state.to_move:
         state = state.after(middling(state.position, state.legal_moves(colour), rng))
-    verdict = judge(Record(state.position), Options(single_last=state.single_last))
+    verdict = judge(Record(state.position), Options(), state.single_last)
     scores = {colour: standing.score for colour, standing in verdict.colours.items()}
     return scores.pop(move.colour) - fmean(scores.values())
 

@@ -25,11 +25,11 @@ from PIL import Image
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.serving import LOOPBACK, PHONE, Served, chosen_parts, launch_chromium, serving
-from blocksight.game_format import game_from_dict
-from blocksight.stamps import timestamp
-from blocksight.store import Store
-from blocksight.store.backup import restore_backup, write_backup
-from blocksight.store.pictures import picture_of
+from blocksight.club.backup import restore_backup, write_backup
+from blocksight.club.pictures import picture_of
+from blocksight.club.store import Store
+from blocksight.games.saved import game_from_dict
+from blocksight.model.stamps import timestamp
 from blocksight.vision.photo import MAX_PIXELS
 
 SAMPLE = Path(__file__).resolve().parents[1] / "sample_images" / "blokus-finished.jpg"

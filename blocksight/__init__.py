@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 from blocksight.engine.errors import BlocksightError, NoBoardError
 
 if TYPE_CHECKING:
-    from blocksight.answer import Answer
-    from blocksight.following import follow
-    from blocksight.loading import load
-    from blocksight.reading import read_photo, read_views
+    from blocksight.reading.answer import Answer
+    from blocksight.reading.loading import load
+    from blocksight.reading.photos import read_photo, read_views
+    from blocksight.referee.following import follow
 
 __version__ = "0.2.0"
 __all__ = [
@@ -24,11 +24,11 @@ __all__ = [
 
 # The readers load OpenCV, which work on text has no need to wait for.
 _MODULES = {
-    "Answer": "answer",
-    "follow": "following",
-    "load": "loading",
-    "read_photo": "reading",
-    "read_views": "reading",
+    "Answer": "reading.answer",
+    "follow": "referee.following",
+    "load": "reading.loading",
+    "read_photo": "reading.photos",
+    "read_views": "reading.photos",
 }
 
 

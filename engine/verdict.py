@@ -1,5 +1,6 @@
 """What a referee can say about a game."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
@@ -38,6 +39,8 @@ class Question:
     cells: tuple[Cell, ...] = ()
     choices: tuple[str | int, ...] = ()
     """The answers to offer, the likeliest first."""
+    swing: int | None = None
+    """By how many points at most the answer could close the gap between two sides, if known."""
 
     def to_dict(self) -> dict[str, Any]:
         question: dict[str, Any] = {"kind": self.kind, "message": self.message}
@@ -120,6 +123,14 @@ class Verdict:
     def provisional(self) -> bool:
         """A question is asked only if its answer could change the result."""
         return bool(self.questions)
+
+    @property
+    def is_winner_sure(self) -> bool:
+        """Whether the leaders stay the same whatever is answered."""
+        swings = [question.swing for question in self.questions]
+        best, *others = sorted((side.score for side in self.sides), reverse=True) or [0]
+        lead = best - others[0] if others else math.inf
+        return not swings or (None not in swings and sum(filter(None, swings)) < lead)
 
     def name_of(self, colour: str) -> str:
         return self.tile_names.get(colour, str(colour))

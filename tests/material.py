@@ -12,9 +12,11 @@ from PIL import ExifTags, Image
 
 from blocksight.engine.blokus import CLASSIC, playout, position_after
 from blocksight.engine.blokus.playout import largest_first
-from blocksight.game_format import game_from_dict
+from blocksight.games.saved import game_from_dict
 
 SAMPLES = Path(__file__).resolve().parents[1] / "sample_images"
+RELEASES = Path(__file__).with_name("releases")
+"""Files that each release wrote."""
 AWKWARD_NAMES = {"blue": "<b>x</b>", "yellow": "=1+1", "red": "a]b\\", "green": 'Zoë; "李"'}
 
 

@@ -10,9 +10,9 @@ import numpy as np
 from filelock import FileLock, Timeout
 from flask import Flask
 
+from blocksight.club.store import Store, StoreError
 from blocksight.engine.errors import BlocksightError, NoBoardError
-from blocksight.reading import read_photo
-from blocksight.store import Store, StoreError
+from blocksight.reading.photos import read_photo
 from blocksight.vision.photo import WORKING_LONG_SIDE
 from blocksight.webui import access, assets, errors, pages
 from blocksight.webui import games as game_routes
@@ -83,7 +83,7 @@ def warm_up(services: Services) -> None:
     blank = np.zeros((WORKING_LONG_SIDE, WORKING_LONG_SIDE, 3), np.uint8)
     with suppress(NoBoardError):
         services.queue.run(lambda: read_photo(blank))
-    services.store.standings.between()
+    services.standings.between()
 
 
 def create_app(services: Services) -> Flask:

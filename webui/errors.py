@@ -8,11 +8,11 @@ from typing import Any
 from flask import Flask, Response, jsonify, make_response, render_template, request
 from werkzeug.exceptions import ClientDisconnected, HTTPException
 
+from blocksight.club.store.database import disk_full
 from blocksight.engine.errors import BlocksightError, NoBoardError
-from blocksight.game_format import SCHEMA
 from blocksight.games import AUTO
-from blocksight.reading import no_board
-from blocksight.store.database import disk_full
+from blocksight.model.saved import SCHEMA
+from blocksight.reading.photos import no_board
 
 RETRY_SECONDS = 2
 

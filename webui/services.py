@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from functools import cached_property
 
 from filelock import BaseFileLock
 from flask import current_app
 
-from blocksight.referee.live import OpenTables
-from blocksight.store import Store
-from blocksight.store.profiles import ProfileStore
+from blocksight.club.live import OpenTables
+from blocksight.club.standings import Standings
+from blocksight.club.store import Store
+from blocksight.reading.profiles import ProfileStore
 from blocksight.webui.decode_queue import DecodeQueue
 
 EXTENSION = "blocksight"
@@ -26,6 +28,10 @@ class Services:
     """Held while the app runs, so that no second one shares its tables."""
     code_lifetime: timedelta = CODE_LIFETIME
     tables: OpenTables = field(default_factory=OpenTables)
+
+    @cached_property
+    def standings(self) -> Standings:
+        return Standings(self.store.database)
 
     @property
     def profiles(self) -> ProfileStore:

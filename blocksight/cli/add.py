@@ -5,16 +5,16 @@ from contextlib import closing
 from datetime import datetime
 from pathlib import Path
 
-from blocksight.answer import Answer
 from blocksight.cli import flags
 from blocksight.cli.batches import in_order, photo_files
 from blocksight.cli.outcome import Status, print_json, report_failure, status_of
+from blocksight.club.adding import Addition, read_file
+from blocksight.club.store import Store, StoredGame
 from blocksight.engine.errors import BlocksightError
+from blocksight.export.report import printable, result_line
 from blocksight.games.protocol import PhotoRequest
-from blocksight.report import printable, result_line
-from blocksight.store import Store, StoredGame
-from blocksight.store.adding import Addition, read_file
-from blocksight.store.profiles import ProfileStore, default_data_folder, find_profile
+from blocksight.reading.answer import Answer
+from blocksight.reading.profiles import ProfileStore, default_data_folder, find_profile
 from blocksight.vision.photo import file_bytes
 
 

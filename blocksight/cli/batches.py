@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from blocksight.cli.flags import expanded
 from blocksight.engine.errors import BlocksightError
-from blocksight.folders import photos_in
+from blocksight.reading.folders import photos_in
 
 # Each worker may hold a decoded photo, and more than this wait on Python's lock anyway.
 MAX_WORKERS = 8

@@ -5,10 +5,9 @@ from collections.abc import Callable
 from functools import partial
 
 from blocksight.cli import flags
+from blocksight.cli.games import Lesson, lessons
 from blocksight.cli.outcome import Status, print_json, warn
-from blocksight.games import candidates
-from blocksight.games.protocol import Lesson
-from blocksight.store.profiles import ProfileStore, profile_to_dict
+from blocksight.reading.profiles import ProfileStore, profile_to_dict
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -25,9 +24,8 @@ def add_arguments(parser: ArgumentParser) -> None:
             command.add_argument("name", metavar="NAME", help="the profile")
         return command
 
-    for rules in candidates():
-        for name, lesson in rules.lessons().items():
-            lesson.add_arguments(action(name, lesson.summary, partial(_learn, lesson)))
+    for name, lesson in lessons().items():
+        lesson.add_arguments(action(name, lesson.summary, partial(_learn, lesson)))
     action("list", "name the saved profiles", _list)
     action("delete", "delete a profile", lambda args, profiles: profiles.delete(args.name))
 

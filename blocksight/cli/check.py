@@ -4,11 +4,11 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from blocksight.answer import Answer
 from blocksight.cli import flags
 from blocksight.cli.outcome import Result, report_each
 from blocksight.engine.errors import BlocksightError
-from blocksight.loading import load_all
+from blocksight.reading.answer import Answer
+from blocksight.reading.loading import load_all
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from blocksight.engine.errors import BlocksightError
 from blocksight.engine.options import SCORINGS, Sides, parse_sides
 from blocksight.games import AUTO, GAME_NAMES
-from blocksight.loading import Agreed
+from blocksight.reading.loading import Agreed
 
 POSITION_FILE_HELP = "a text grid, a .blksgf record or a saved answer; - for standard input"
 

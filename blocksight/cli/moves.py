@@ -2,8 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from blocksight.answer import Answer
 from blocksight.cli.turn import Output, add_turn_arguments, run_on_file
+from blocksight.reading.answer import Answer
 
 
 def add_arguments(parser: ArgumentParser) -> None:

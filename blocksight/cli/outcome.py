@@ -7,9 +7,9 @@ from dataclasses import replace
 from enum import IntEnum
 from typing import Any
 
-from blocksight.answer import Answer, failure_dict
 from blocksight.engine.errors import BlocksightError, NoBoardError
-from blocksight.report import printable
+from blocksight.export.report import printable
+from blocksight.reading.answer import Answer, failure_dict
 
 
 class Status(IntEnum):

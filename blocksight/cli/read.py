@@ -8,7 +8,6 @@ from pathlib import Path
 
 from PIL import Image
 
-from blocksight.answer import Answer
 from blocksight.cli import flags
 from blocksight.cli.batches import in_order, photo_files
 from blocksight.cli.outcome import Result, Status, report_each, report_failure, status_of
@@ -16,13 +15,14 @@ from blocksight.engine.errors import BlocksightError
 from blocksight.export.as_csv import games_as_csv
 from blocksight.export.as_json import listed
 from blocksight.export.saving import PICTURE_SUFFIXES, check_replaceable, save_picture
-from blocksight.folders import date_of
-from blocksight.games import candidates
-from blocksight.games.protocol import Json, PhotoRequest
-from blocksight.loading import options_of
-from blocksight.reading import answer_of, load_views, read
-from blocksight.stamps import timestamp
-from blocksight.store.profiles import find_profile
+from blocksight.games import candidates, reader_of
+from blocksight.games.protocol import PhotoRequest
+from blocksight.model.rules import Json
+from blocksight.model.stamps import timestamp
+from blocksight.reading.answer import Answer
+from blocksight.reading.folders import date_of
+from blocksight.reading.photos import answer_of, load_views, read
+from blocksight.reading.profiles import find_profile
 from blocksight.vision.arrays import Bgr
 
 
@@ -55,7 +55,7 @@ def run(args: Namespace) -> int:
         raise BlocksightError("bad-option", "Choose --csv or --json, not both.")
     for file in filter(None, [args.annotate, args.save]):
         check_replaceable(file)  # such as the first photo, after `--annotate *.jpg`
-    request = PhotoRequest(find_profile(args.profile), options_of(flags.agreed(args)))
+    request = PhotoRequest(find_profile(args.profile), flags.agreed(args))
     found = photo_files(args.photos)
     files = [each for each in found if isinstance(each, str)]
     jobs = [files] if args.combine and files else [[file] for file in files]
@@ -85,8 +85,8 @@ def _answer(
     if debug:
         debug = debug / f"{number}-{Path(files[0]).stem}" if count > 1 else debug
         _save_steps(debug, {"1-decoded": views.photos[0].bgr})
-        for rules in candidates(args.game):
-            _save_steps(debug, rules.search_steps(views.photos[0], request.profile))
+        for game in candidates(args.game):
+            _save_steps(debug, reader_of(game).search_steps(views.photos[0]))
     reading = read(views, args.game, request)
     answer = replace(answer_of(reading, flags.agreed(args)), source=files[0])
     if (args.csv or args.save) and (taken := date_of(Path(files[0]), Path(files[0]).name)):

@@ -2,9 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
-from blocksight.answer import Answer
 from blocksight.cli import flags
 from blocksight.cli.turn import Output, run_on_file
+from blocksight.reading.answer import Answer
 
 NOTHING_TO_SAY = "No move was clearly worse than another that the player had."
 
@@ -25,11 +25,10 @@ def _review(answer: Answer) -> Output:
     moments, lines = answer.review(), []
     for moment in moments:
         name = answer.played.verdict.name_of(moment.played.colour)
-        before = answer.at(moment.move - 1).played
         lines += [
             f"Move {moment.move}, {name}: played {moment.played}; better {moment.better}",
             moment.message,
-            *before.rules.compare(before.record, moment.played, moment.better),
+            *moment.boards,
             "",
         ]
     return Output(lines[:-1] or [NOTHING_TO_SAY], {"moments": [each.to_dict() for each in moments]})

@@ -14,7 +14,7 @@ import segno
 from blocksight.cli import flags
 from blocksight.cli.outcome import Status
 from blocksight.engine.errors import BlocksightError
-from blocksight.store.profiles import default_data_folder
+from blocksight.reading.profiles import default_data_folder
 from blocksight.webui.access import join_url
 from blocksight.webui.app import create_app, open_services, warm_up
 from blocksight.webui.certificate import tls_context

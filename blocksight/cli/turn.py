@@ -5,14 +5,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from blocksight.answer import Answer
 from blocksight.cli import flags
 from blocksight.cli.outcome import Status, print_json, report_failure, status_of, warn
 from blocksight.engine.errors import BlocksightError
-from blocksight.files import is_picture, read_file
-from blocksight.game_format import SCHEMA
-from blocksight.loading import load
-from blocksight.report import printable
+from blocksight.export.report import printable
+from blocksight.model.saved import SCHEMA
+from blocksight.reading.answer import Answer
+from blocksight.reading.files import is_picture, read_file
+from blocksight.reading.loading import load
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ def run_on_file(args: Namespace, work: Callable[[Answer], Output]) -> Status:
 def _answer(args: Namespace) -> Answer:
     content = read_file(args.file)
     if is_picture(content):
-        from blocksight.reading import read_photo
+        from blocksight.reading.photos import read_photo
 
         answer = read_photo(content, profile=args.profile, **flags.agreed(args))
     else:

@@ -2,14 +2,14 @@
 
 from argparse import ArgumentParser, Namespace
 
-from blocksight.answer import Answer
 from blocksight.cli import flags
 from blocksight.cli.outcome import Status, print_json, report_failure, warn
 from blocksight.engine.errors import BlocksightError
+from blocksight.export.report import printable
 from blocksight.export.saving import check_replaceable
-from blocksight.following import follow, is_camera
+from blocksight.reading.answer import Answer
 from blocksight.referee import Event, TrackingStatus
-from blocksight.report import printable
+from blocksight.referee.following import follow, is_camera
 
 
 def add_arguments(parser: ArgumentParser) -> None:

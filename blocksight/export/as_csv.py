@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 
-from blocksight.games.protocol import Json
+from blocksight.model.rules import Json
 
 GAME_COLUMNS = (
     *("played_at", "game", "title", "scoring", "players", "colours"),

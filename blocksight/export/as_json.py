@@ -5,10 +5,9 @@ from base64 import b64encode
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from blocksight.answer import Answer
-from blocksight.game import Game
-from blocksight.game_format import SCHEMA, game_to_dict, result_keys
-from blocksight.games.protocol import Json
+from blocksight.model.game import Game
+from blocksight.model.rules import Json
+from blocksight.model.saved import SCHEMA, answer_keys, game_to_dict, result_keys
 
 
 def listed(game: Game, game_id: str) -> dict[str, Any]:
@@ -22,7 +21,7 @@ def game_as_json(
     """The game's answer, with the whole game under "saved"."""
     photos = [b64encode(jpeg).decode() for jpeg in jpegs]
     saved = {"id": game_id, **game_to_dict(game), "photos": photos}
-    return json.dumps({**Answer(game, source).to_dict(), "saved": saved}) + "\n"
+    return json.dumps({**answer_keys(game, source), "saved": saved}) + "\n"
 
 
 def games_as_json(games: Iterable[Json]) -> Iterator[str]:

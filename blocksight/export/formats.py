@@ -9,8 +9,8 @@ from blocksight.engine.errors import BlocksightError
 from blocksight.export.as_csv import games_as_csv
 from blocksight.export.as_json import game_as_json, listed
 from blocksight.export.pictures import as_image, as_svg
-from blocksight.game import Game
-from blocksight.games.protocol import BoardGame
+from blocksight.games import display_of, files_of
+from blocksight.model.game import Game
 
 MARK = "Written by blocksight"
 _MIME_TYPES = {
@@ -21,9 +21,11 @@ _MIME_TYPES = {
 }
 
 
-def mime_types(rules: BoardGame[object]) -> dict[str, str]:
+def mime_types(name: str) -> dict[str, str]:
     """By file extension."""
-    return _MIME_TYPES | {extension: each.mime_type for extension, each in rules.formats.items()}
+    return _MIME_TYPES | {
+        extension: each.mime_type for extension, each in files_of(name).FORMATS.items()
+    }
 
 
 def marked(picture: Image.Image, kind: str, **options: int) -> bytes:
@@ -43,17 +45,15 @@ def content_of(
 ) -> bytes:
     """Raises `bad-option` for an extension that this game has no format for."""
     game_id = game_id or game.file_id
-    if extension in game.rules.formats:
-        return game.rules.formats[extension].write(game, game_id).encode()
+    if extension in files_of(game.name).FORMATS:
+        return files_of(game.name).FORMATS[extension].write(game, game_id).encode()
     if extension == "json":
         return game_as_json(game, game_id, jpegs, source).encode()
     if extension == "csv":
         return "".join(games_as_csv([listed(game, game_id or "")])).encode()
     if extension == "svg":
-        return as_svg(game.rules.drawing(game.record), MARK).encode()
+        return as_svg(display_of(game.name).drawing(game.record), MARK).encode()
     if extension == "png":
-        return marked(as_image(game.rules.drawing(game.record)), "PNG")
-    known = ", ".join(f".{each}" for each in mime_types(game.rules))
-    raise BlocksightError(
-        "bad-option", f"A game of {game.rules.title} is saved as one of: {known}."
-    )
+        return marked(as_image(display_of(game.name).drawing(game.record)), "PNG")
+    known = ", ".join(f".{each}" for each in mime_types(game.name))
+    raise BlocksightError("bad-option", f"A game of {game.kind.title} is saved as one of: {known}.")

@@ -6,9 +6,10 @@ from xml.sax.saxutils import escape
 
 from PIL import Image, ImageDraw, ImageFont
 
-from blocksight.drawing import PAPER, Box, Drawing
-from blocksight.game import Game
-from blocksight.report import result_line
+from blocksight.export.report import result_line
+from blocksight.games import display_of
+from blocksight.model.drawing import PAPER, Box, Drawing
+from blocksight.model.game import Game
 
 if TYPE_CHECKING:
     from blocksight.vision.arrays import Bgr
@@ -61,7 +62,7 @@ def as_svg(drawing: Drawing, comment: str) -> str:
 def captioned(game: Game, over_photo: "Bgr | None") -> Image.Image:
     """The picture, or else the clean board, with the result and the first few remarks beneath."""
     if over_photo is None:
-        picture = as_image(game.rules.drawing(game.record))
+        picture = as_image(display_of(game.name).drawing(game.record))
     else:
         picture = Image.fromarray(over_photo[..., ::-1])
     verdict = game.verdict

@@ -8,8 +8,8 @@ from PIL import Image
 
 from blocksight.engine.errors import BlocksightError
 from blocksight.export.formats import MARK, content_of, marked
-from blocksight.game import Game
-from blocksight.stamps import new_id
+from blocksight.model.game import Game
+from blocksight.model.stamps import new_id
 
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
 # The mark in a picture's tags, an SVG's comment or a record's AP; or the start of our JSON.

@@ -1,29 +1,26 @@
-"""What everything else needs from a board game, and the values that pass between them."""
+"""What a game's folder provides beside its rules, and the values that pass in and out."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from blocksight.engine.fields import Field
-from blocksight.engine.log import Entry, Turn
 from blocksight.engine.options import Options
-from blocksight.engine.verdict import Advice, Cell, Verdict
+from blocksight.engine.verdict import Cell, Verdict
+from blocksight.model.drawing import Drawing
+from blocksight.model.framing import Framing, Point
+from blocksight.model.game import Game
+from blocksight.model.rules import Json, Record
 
 if TYPE_CHECKING:  # commands on text do not wait for OpenCV
-    from argparse import ArgumentParser, Namespace
-
     from blocksight.calibration.profile import Profile
-    from blocksight.drawing import Drawing
-    from blocksight.game import Game
     from blocksight.vision.arrays import Bgr
     from blocksight.vision.photo import Photo
 
-Json = Mapping[str, Any]
-Point = tuple[float, float]
-"""x and y in pixels of the upright photo."""
-Record = TypeVar("Record")
+Shown = TypeVar("Shown", contravariant=True)
+"""A record that is only looked at."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +59,8 @@ class Moment:
     played: Placement
     better: Placement
     message: str
+    boards: Sequence[str] = field(default=(), compare=False, repr=False)
+    """The two moves on the board, side by side, as lines of text."""
 
     def to_dict(self) -> dict[str, Any]:
         moves = {"played": self.played, "better": self.better}
@@ -75,30 +74,12 @@ class Moment:
 
 
 @dataclass(frozen=True)
-class Framing:
-    """Where the board lies in a game's first photo, and what was poor about the photos."""
-
-    corners: tuple[Point, ...] | None = None
-    camera: tuple[tuple[float, ...], ...] | None = None
-    """For a board with height: the 3x4 matrix from (column, row, height, 1) to pixels."""
-    advice: tuple[Advice, ...] = ()
-
-    def zoomed(self, zoom: float) -> Framing:
-        """For the same photo at another size."""
-        corners = self.corners and tuple((x * zoom, y * zoom) for x, y in self.corners)
-        camera = self.camera and (
-            *(tuple(entry * zoom for entry in row) for row in self.camera[:2]),
-            self.camera[2],
-        )
-        return Framing(corners, camera, self.advice)
-
-
-@dataclass(frozen=True)
 class PhotoRequest:
     """What is known before the photos of one position are looked at."""
 
     profile: Profile
-    options: Options = field(default_factory=Options)
+    answers: Json = field(default_factory=dict)
+    """What the players have said to the game's own questions."""
     corners: Sequence[Sequence[float]] | None = None
     """The board's in the first photo, clockwise, if a person has marked them."""
     is_any_game: bool = False
@@ -151,130 +132,77 @@ class FileFormat:
     """From a game and its id in the history, if it has one."""
 
 
-@dataclass(frozen=True)
-class Lesson:
-    """An action of `blocksight calibrate`."""
+class Reader(Protocol):
+    """A game's `reader.py`, for photos of one position. `name` tells its variants apart."""
 
-    summary: str
-    add_arguments: Callable[[ArgumentParser], None]
-    learn: Callable[[Namespace, Profile], tuple[Profile, list[str]]]
-    """Gives the profile with what has been learnt, and any warnings."""
+    def is_plainly_shown(self, photo: Photo, /) -> bool:
+        """A quick test that is seldom true of another game. It may always be false."""
+
+    def read(self, name: str, photos: Sequence[Photo], request: PhotoRequest) -> PhotoReading:
+        """Photos that cannot be used are left out. Raises NoBoardError if that is all of them."""
+
+    def search_steps(self, photo: Photo, /) -> dict[str, Bgr]:
+        """Named pictures of the search, which also explain why nothing was found."""
 
 
-class BoardGame(Protocol[Record]):
-    """One game's rules and vision. A record is immutable, and only its own game looks inside it.
+class Watcher(Protocol[Shown]):
+    """A game's `watcher.py`, for the frames of a game in play."""
 
-    Each method raises BlocksightError for input, a colour or an option that it cannot use.
-    """
-
-    @property
-    def name(self) -> str:
-        """The answer's `game`."""
-
-    @property
-    def title(self) -> str:
-        """The name on the box."""
-
-    has_scoring_choice: bool
-    """Whether `Options.scoring` changes anything."""
-    agreed_keys: tuple[str, ...]
-    """The keys of a position that the players set, and that no photo shows."""
-    formats: Mapping[str, FileFormat]
-    """The game's own kinds of file, by extension."""
-    look_cost: float
+    LOOK_COST: float
     """How many times dearer than usual a look at a frame is."""
 
-    # The record
+    def observe(
+        self,
+        name: str,
+        photo: Photo,
+        request: PhotoRequest,
+        record: Shown | None,
+        before: FrameObservation | None,
+    ) -> FrameObservation:
+        """One frame, turned to fit `record`. Raises NoBoardError."""
 
-    def empty(self, like: Record | None = None) -> Record:
-        """The game before its first move, with the same set as `like`."""
 
-    def recognises(self, position: Json) -> bool:
-        """Whether a position that does not name its game has this game's keys."""
+class Coach(Protocol[Shown]):
+    """A game's `coach.py`. Each function raises BlocksightError for a colour it cannot use."""
 
-    def record_from(self, position: Field, history: Field) -> Record: ...
+    def moves(self, record: Shown, colour: str) -> list[Placement]: ...
 
-    def position_keys(self, record: Record) -> dict[str, Any]:
-        """The board as it stands, in the answer's keys."""
+    def hint(self, record: Shown, colour: str, options: Options) -> Placement | None:
+        """None if the colour cannot move. The options' sides tell friend from foe."""
 
-    def history_keys(self, record: Record) -> dict[str, Any] | None:
-        """How it came about: `start`, `moves` and more. None if that is not known."""
+    def review(self, record: Shown, options: Options) -> list[Moment]: ...
 
-    def corrected(self, record: Record, position: Field) -> Record:
-        """The record with the players' word for the position, and as many moves as still fit."""
+    def replay(self, record: Shown) -> list[dict[str, Any]]:
+        """The start and each move: {"position", "move", "text", "series": {title: {colour: n}}}."""
 
-    def with_stand_ins(self, record: Record, colour: str) -> Record:
-        """The record with whatever stands in for a lost piece counted for a colour, or "none"."""
+
+class Display(Protocol[Shown]):
+    """A game's `display.py`, which shows a record to people."""
+
+    def describe(self, record: Shown, verdict: Verdict) -> list[str]:
+        """The board and each colour's standing, as lines of the text report."""
+
+    def drawing(self, record: Shown) -> Drawing:
+        """The clean board, with its coordinates."""
+
+    def page_facts(self, name: str) -> dict[str, Any]:
+        """`colours`, and whatever else the game's view in the browser draws from."""
+
+
+class Files(Protocol[Record]):
+    """A game's `files.py`: its own kinds of file, and its part of a profile's."""
+
+    FORMATS: Mapping[str, FileFormat]
+    """By extension."""
 
     def parse(self, text: str) -> list[Game] | None:
         """The games in a file of the game's own text formats; None if it has none."""
 
-    # What follows from it
-
-    def judge(self, record: Record, options: Options) -> Verdict: ...
-
-    def entries(self, record: Record) -> Sequence[Entry]: ...
-
-    def turn(self, record: Record) -> Turn: ...
-
-    def pieces(self, record: Record) -> frozenset[Hashable]:
-        """The pieces on the board, to compare with another record's."""
-
-    def replay(self, record: Record) -> list[dict[str, Any]]:
-        """The start and each move: {"position", "move", "text", "series": {title: {colour: n}}}."""
-
-    def after_moves(self, record: Record, count: int) -> Record: ...
-
-    def moves(self, record: Record, colour: str) -> list[Placement]: ...
-
-    def hint(self, record: Record, colour: str, options: Options) -> Placement | None:
-        """None if the colour cannot move. The options' sides tell friend from foe."""
-
-    def review(self, record: Record, options: Options) -> list[Moment]: ...
-
-    # Showing it
-
-    def describe(self, record: Record, verdict: Verdict) -> list[str]:
-        """The board and each colour's standing, as lines of the text report."""
-
-    def compare(self, record: Record, played: Placement, better: Placement) -> list[str]:
-        """Two moves on the board, side by side, as lines of text."""
-
-    def drawing(self, record: Record) -> Drawing:
-        """The clean board, with its coordinates."""
-
-    def page_facts(self) -> dict[str, Any]:
-        """`colours`, and whatever else the game's view in the browser draws from."""
-
-    # Profiles
-
-    def set_from(self, profile: Field) -> object:
+    def set_from(self, name: str, profile: Field) -> object:
         """What a profile's JSON holds about this game's set, or None."""
 
-    def add_set(self, profile: dict[str, Any], learnt: Any) -> None:
+    def add_set(self, name: str, profile: dict[str, Any], learnt: Any) -> None:
         """The reverse. `learnt` may be None."""
 
     def with_set(self, record: Record, learnt: Any) -> Record:
         """A record that did not come from a photo, as played with this set."""
-
-    def lessons(self) -> Mapping[str, Lesson]: ...
-
-    # Pictures
-
-    def is_plainly_shown(self, photo: Photo) -> bool:
-        """A quick test that is seldom true of another game. It may always be false."""
-
-    def read(self, photos: Sequence[Photo], request: PhotoRequest) -> PhotoReading:
-        """Photos that cannot be used are left out. Raises NoBoardError if that is all of them."""
-
-    def search_steps(self, photo: Photo, profile: Profile) -> dict[str, Bgr]:
-        """Named pictures of the search, which also explain why nothing was found."""
-
-    def observe(
-        self,
-        photo: Photo,
-        request: PhotoRequest,
-        record: Record | None,
-        before: FrameObservation | None,
-    ) -> FrameObservation:
-        """One frame, turned to fit `record`. Raises NoBoardError."""

@@ -4,12 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from blocksight.answer import Answer
 from blocksight.engine.log import Entry, EntryKind, missing_from
-from blocksight.game import Game
-from blocksight.game_format import SCHEMA
-from blocksight.games.protocol import Json
-from blocksight.report import result_line
+from blocksight.export.report import result_line
+from blocksight.model.game import Game
+from blocksight.model.rules import Json
+from blocksight.model.saved import SCHEMA, answer_keys
 
 
 @dataclass(frozen=True)
@@ -29,7 +28,7 @@ class Event:
 
 
 def start_event(game: Game) -> Event:
-    title = game.rules.title
+    title = game.kind.title
     is_joined = game.rules.pieces(game.record)
     message = f"Joined a game of {title}." if is_joined else f"A new game of {title}."
     return Event("start", message, _answer_keys(game))
@@ -65,4 +64,4 @@ def _entry_keys(entry: Entry) -> dict[str, Any]:
 
 
 def _answer_keys(game: Game) -> dict[str, Any]:
-    return {key: value for key, value in Answer(game).to_dict().items() if key != "source"}
+    return {key: value for key, value in answer_keys(game).items() if key != "source"}

@@ -7,8 +7,8 @@ from dataclasses import replace
 from blocksight.engine.errors import MismatchError
 from blocksight.engine.log import new_moves
 from blocksight.engine.options import Options
-from blocksight.game import Game
 from blocksight.games.protocol import FrameObservation
+from blocksight.model.game import Game
 
 # Two rounds. With more on it, a board that was never seen empty is joined, not begun.
 OPENING_PIECES = 8
@@ -41,7 +41,7 @@ def _starts(last: Game, before: Game, as_it_lies: Game) -> Iterator[Game]:
     if before.name == as_it_lies.name and earlier and not earlier & old:
         yield before
     if len(seen) <= OPENING_PIECES:
-        yield Game(as_it_lies.name, as_it_lies.rules.empty(as_it_lies.record))
+        yield Game(as_it_lies.kind, as_it_lies.kind.empty(as_it_lies.record))
 
 
 def _is_left_over(seen: Pieces, old: Pieces, earlier: Pieces) -> bool:
@@ -61,6 +61,6 @@ def _after(last: Game, start: Game) -> Game:
     if last.name != start.name:
         return replace(start, options=Options(last.options.scoring))
     record = last.rules.corrected(start.record, last.with_agreed_keys(start.record))
-    sides = last.options.sides if last.rules.has_scoring_choice else None
+    sides = last.options.sides if last.rules.HAS_SCORING_CHOICE else None
     options = Options(last.options.scoring, sides)
-    return Game(start.name, record, options, players=last.players, hints=last.hints)
+    return Game(start.kind, record, options, players=last.players, hints=last.hints)

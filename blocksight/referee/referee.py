@@ -9,11 +9,12 @@ from enum import StrEnum
 from blocksight.calibration.profile import Profile
 from blocksight.engine.errors import CoveredError, MismatchError, NoBoardError
 from blocksight.engine.log import missing_from, new_moves
-from blocksight.engine.options import Options
-from blocksight.game import Game
-from blocksight.games import AUTO, candidates
-from blocksight.games.protocol import FrameObservation, PhotoRequest, Point
-from blocksight.reading import no_board
+from blocksight.games import AUTO, candidates, game_named, watcher_of
+from blocksight.games.protocol import FrameObservation, PhotoRequest
+from blocksight.model.framing import Point
+from blocksight.model.game import Game
+from blocksight.reading.loading import Agreed, as_agreed, options_of
+from blocksight.reading.photos import no_board
 from blocksight.referee.events import Event, changes, end_event, start_event
 from blocksight.referee.next_game import next_game
 from blocksight.vision.arrays import Bgr
@@ -78,7 +79,7 @@ class Referee:
     """Follows one table. It never changes a final game. Not for two threads at once."""
 
     def __init__(
-        self, choice: str = AUTO, profile: Profile | None = None, options: Options | None = None
+        self, choice: str = AUTO, profile: Profile | None = None, agreed: Agreed | None = None
     ) -> None:
         self.game: Game | None = None
         """None until a board has been seen."""
@@ -91,7 +92,8 @@ class Referee:
         """The board's corners, in shares of the frame's width and height."""
         self.spare_looks = 0.0
         """If a look costs no more than this, every frame that differs gets one."""
-        self._choice, self._options = choice, options or Options()
+        self._choice, self._agreed = choice, agreed or Agreed()
+        options_of(self._agreed)  # refuses a bad one
         self._request = PhotoRequest(profile or Profile(), is_any_game=choice == AUTO)
         self._stillness = Stillness()
         self._frame: FrameObservation | None = None
@@ -101,7 +103,7 @@ class Referee:
         self._looked_at = -math.inf
         self._looked_while_moving = False
         self._missing_since: float | None = None
-        list(candidates(choice))
+        candidates(choice)  # refuses an unknown game
 
     @property
     def is_waiting(self) -> bool:
@@ -154,7 +156,7 @@ class Referee:
 
     def _is_worth_a_look(self, seconds: float) -> bool:
         waited, is_missing = seconds - self._looked_at, self._missing_since is not None
-        cost = self.game.rules.look_cost if self.game else 1
+        cost = watcher_of(self.game.name).LOOK_COST if self.game else 1
         if not self._stillness.is_still:
             if cost <= self.spare_looks and (self.outline or not is_missing):
                 return True
@@ -172,11 +174,13 @@ class Referee:
         game = self.game
         try:
             if game is None:
-                first = replace(self._as_it_lies(self._search(photo)), options=self._options)
+                first = as_agreed(self._as_it_lies(self._search(photo)), self._agreed)
                 return _Proposal(first, start=first)
             try:
                 request = replace(self._request, is_any_game=False)
-                frame = game.rules.observe(photo, request, game.record, self._frame)
+                frame = watcher_of(game.name).observe(
+                    game.name, photo, request, game.record, self._frame
+                )
                 self._keep(frame, photo)
             except NoBoardError:
                 if not self.is_waiting:
@@ -213,13 +217,14 @@ class Referee:
         return _Proposal(begun[1], begun[0]) if begun else _Proposal(as_it_lies, None, True)
 
     def _as_it_lies(self, frame: FrameObservation) -> Game:
-        return Game(frame.game, frame.seen.as_record())
+        return Game(game_named(frame.game), frame.seen.as_record())
 
     def _search(self, photo: Photo) -> FrameObservation:
         refusals = []
-        for rules in candidates(self._choice):
+        for name in candidates(self._choice):
             try:
-                return self._keep(rules.observe(photo, self._request, None, None), photo)
+                frame = watcher_of(name).observe(name, photo, self._request, None, None)
+                return self._keep(frame, photo)
             except NoBoardError as refusal:
                 refusals.append(refusal)
         raise no_board(refusals, self._choice, photo)

@@ -1,7 +1,7 @@
 """Block Ness: the kit, positions, legal moves and whole games."""
 
-from blocksight.engine.blockness.formats.kits import default_kit, kit_from_dict, kit_to_dict
 from blocksight.engine.blockness.kit import Kit, PieceSet
+from blocksight.engine.blockness.kit_format import default_kit, kit_from_dict, kit_to_dict
 from blocksight.engine.blockness.playout import play_out, position_after
 from blocksight.engine.blockness.position import Arch, End, Hole, Move, Piece, Position
 from blocksight.engine.blockness.rules import (

@@ -3,8 +3,8 @@
 from collections import Counter
 from dataclasses import replace
 
-from blocksight.engine.blockness.formats.kits import default_kit
 from blocksight.engine.blockness.kit import NO_HOLE, Kit, PieceSet
+from blocksight.engine.blockness.kit_format import default_kit
 from blocksight.engine.blockness.position import Hole, Position
 
 

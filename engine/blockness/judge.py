@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from blocksight.engine.blockness.answers import Answers
 from blocksight.engine.blockness.audit import audit
 from blocksight.engine.blockness.fouls import SEGMENTS_PER_COLOUR, Rule
 from blocksight.engine.blockness.kit import PLAYER_COUNTS
@@ -43,22 +44,22 @@ class Standing:
         }
 
 
-def judge(record: Record, options: Options) -> Verdict:
+def judge(record: Record, options: Options, answers: Answers | None = None) -> Verdict:
     """Most segments wins, and then the highest head. Raises `bad-option` for an unknown colour."""
-    colours = record.position.colours
-    named = [*(c for side in options.sides or () for c in side), *options.left_over]
-    for colour in filter(None, [*named, options.highest_head]):
+    colours, answers = record.position.colours, answers or Answers()
+    named = [*(c for side in options.sides or () for c in side), *answers.left_over]
+    for colour in filter(None, [*named, answers.highest_head]):
         if colour not in colours:
             raise BlocksightError(
                 "bad-option",
                 f"{colour[:24]!r} is not on the lake. "
                 f"The colours there are: {', '.join(colours) or 'none'}.",
             )
-    doubts = [doubt for doubt in record.doubts if not _is_answered(doubt, record, options)]
-    standings = {colour: _standing(record, colour, options, bool(doubts)) for colour in colours}
+    doubts = [doubt for doubt in record.doubts if not _is_answered(doubt, record, answers)]
+    standings = {colour: _standing(record, colour, answers, bool(doubts)) for colour in colours}
     groups = options.sides or [(colour,) for colour in colours]
     sides = tuple(Side(group, sum(standings[c].segments for c in group)) for group in groups)
-    places = places_by([(side.score, _head(side, sides, standings, options)) for side in sides])
+    places = places_by([(side.score, _head(side, sides, standings, answers)) for side in sides])
     most = [side for side in sides if side.score == max(each.score for each in sides)]
     tied = [colour for side in most for colour in side.colours] if len(most) > 1 else []
     has_everyone = len(colours) >= (record.players or min(PLAYER_COUNTS))
@@ -70,7 +71,7 @@ def judge(record: Record, options: Options) -> Verdict:
         sides=sides,
         places=places,
         finished=options.stopped or over,
-        questions=tuple(_questions(record, doubts, standings, tied, options))[:MAX_QUESTIONS],
+        questions=tuple(_questions(record, doubts, standings, tied, answers))[:MAX_QUESTIONS],
         reason=_reason(most, winners, standings),
         uncertain=tuple(sorted({hole for doubt in doubts for hole in doubt.holes})),
     )
@@ -81,18 +82,18 @@ def _owned(record: Record, colour: str) -> int:
     return len(known.pieces) if known else SEGMENTS_PER_COLOUR
 
 
-def _is_answered(doubt: Doubt, record: Record, options: Options) -> bool:
+def _is_answered(doubt: Doubt, record: Record, answers: Answers) -> bool:
     counted = {doubt.colour} if doubt.colour else set(record.position.colours)
-    return doubt.concerns_count and counted <= options.left_over.keys()
+    return doubt.concerns_count and counted <= answers.left_over.keys()
 
 
-def _standing(record: Record, colour: str, options: Options, has_doubts: bool) -> Standing:
+def _standing(record: Record, colour: str, answers: Answers, has_doubts: bool) -> Standing:
     position, kit, owned = record.position, record.kit, _owned(record, colour)
     seen = segments = len(position.arches_of(colour))
-    if colour in options.left_over:
-        if options.left_over[colour] >= owned:
+    if colour in answers.left_over:
+        if answers.left_over[colour] >= owned:
             raise BlocksightError("bad-option", f"At most {owned - 1} {colour} segments are left.")
-        segments = owned - options.left_over[colour]
+        segments = owned - answers.left_over[colour]
     can_move = None if has_doubts or seen != segments else record.now.can_move(colour)
     return Standing(
         segments=segments,
@@ -103,13 +104,13 @@ def _standing(record: Record, colour: str, options: Options, has_doubts: bool) -
 
 
 def _head(
-    side: Side, sides: tuple[Side, ...], standings: Mapping[str, Standing], options: Options
+    side: Side, sides: tuple[Side, ...], standings: Mapping[str, Standing], answers: Answers
 ) -> tuple[bool, int]:
     """What breaks a tie. A side whose head is not known stays in the running."""
     rivals = [colour for each in sides if each.score == side.score for colour in each.colours]
     highest = max(standings[colour].head_height or 0 for colour in rivals)
     own = max(standings[colour].head_height or highest for colour in side.colours)
-    return options.highest_head in side.colours, own
+    return answers.highest_head in side.colours, own
 
 
 def _reason(most: list[Side], winners: list[Side], standings: Mapping[str, Standing]) -> str:
@@ -155,7 +156,7 @@ def _questions(
     doubts: list[Doubt],
     standings: Mapping[str, Standing],
     tied: list[str],
-    options: Options,
+    answers: Answers,
 ) -> Iterator[Question]:
     """Only what changes the result, and what a player sees at a glance."""
     uncounted = list(dict.fromkeys(doubt.colour for doubt in doubts if doubt.concerns_count))
@@ -175,5 +176,5 @@ def _questions(
         may_move = any(head in doubt.holes or not doubt.holes for doubt in about)
         return standings[colour].head_height is None or is_miscounted or may_move
 
-    if options.highest_head not in tied and any(map(is_head_unsure, tied)):
+    if answers.highest_head not in tied and any(map(is_head_unsure, tied)):
         yield Question("highest-head", "Whose head is highest?", choices=tuple(tied))

@@ -50,7 +50,7 @@ class GameState:
 
     @property
     def single_last(self) -> dict[str, bool]:
-        """For `Options`: of each colour seen to place its 21st piece, whether it was the single."""
+        """For `judge`: of each colour seen to place its 21st piece, whether it was the single."""
         return {
             colour.value: piece is SINGLE
             for colour, piece in self.last_pieces.items()

@@ -5,13 +5,18 @@ from dataclasses import dataclass
 from typing import Any
 
 from blocksight.engine.blokus.audit import audit
-from blocksight.engine.blokus.bitboard import regions, to_cells
+from blocksight.engine.blokus.bitboard import Bitboard, regions, to_cells
 from blocksight.engine.blokus.mobility import could_move, known_pieces
 from blocksight.engine.blokus.notation import cells_in_words
 from blocksight.engine.blokus.pieces import SQUARES_PER_COLOUR
 from blocksight.engine.blokus.record import Record
 from blocksight.engine.blokus.rules import tile_name
-from blocksight.engine.blokus.scoring import SINGLE_LAST_BONUS, score, single_could_be_last
+from blocksight.engine.blokus.scoring import (
+    ALL_PLACED_BONUS,
+    SINGLE_LAST_BONUS,
+    score,
+    single_could_be_last,
+)
 from blocksight.engine.blokus.variant import Colour, Variant
 from blocksight.engine.options import ADVANCED, Options, refuse_repeats
 from blocksight.engine.verdict import (
@@ -44,18 +49,17 @@ class Standing:
         }
 
 
-def judge(record: Record, options: Options) -> Verdict:
-    """Raises `bad-colour` or `bad-option` if the options do not fit the game."""
-    chosen_sides = named_sides(options, record.variant)
+def judge(record: Record, options: Options, said: Mapping[str, bool] | None = None) -> Verdict:
+    """`said` is whose single square went last. Raises `bad-colour` or `bad-option`."""
     in_play = colours_in_play(record, options)
-    single_last = _single_last_answers(options, record.variant, in_play) | record.single_last
+    single_last = _single_last_answers(said or {}, record.variant, in_play) | record.single_last
     standings = {
         colour.value: _standing(record, colour, options.scoring, single_last.get(colour, False))
         for colour in in_play
     }
     sides = tuple(
         Side(side, sum(standings[colour].score for colour in side))
-        for side in chosen_sides or [(colour,) for colour in in_play]
+        for side in sides_in_play(record, options)
     )
     unanswered = [c for c in in_play if c not in single_last and any(c in s.colours for s in sides)]
     return Verdict(
@@ -79,12 +83,20 @@ def named_sides(options: Options, variant: Variant) -> list[tuple[Colour, ...]]:
 
 
 def colours_in_play(record: Record, options: Options) -> list[Colour]:
-    """A colour with no piece on the board is in the box, unless something says otherwise."""
-    variant = record.variant
-    on_sides = (colour for side in named_sides(options, variant) for colour in side)
-    known = {*record.position.colours_on_board, *record.starts, *on_sides}
+    """A colour with no piece is in the box, unless the sides name it and it may yet begin."""
+    variant, position = record.variant, record.position
+    known = {*position.colours_on_board, *record.starts}
+    if options.sides and all(len(regions(cells)) < 2 for cells in position.bitboards):
+        known.update(*named_sides(options, variant))
     needs_both = bool(known) and variant.starts_opposite
     return [colour for colour in variant.colours if needs_both or colour in known]
+
+
+def sides_in_play(record: Record, options: Options) -> list[tuple[Colour, ...]]:
+    """As named, less the colours in the box. If that leaves no opponent, each plays for itself."""
+    in_play, named = colours_in_play(record, options), named_sides(options, record.variant)
+    sides = [kept for side in named if (kept := tuple(c for c in side if c in in_play))]
+    return sides if sides and len(sides) >= min(2, len(named)) else [(c,) for c in in_play]
 
 
 def _violations(record: Record) -> list[Violation]:
@@ -100,9 +112,9 @@ def _violations(record: Record) -> list[Violation]:
 
 
 def _single_last_answers(
-    options: Options, variant: Variant, in_play: list[Colour]
+    said: Mapping[str, bool], variant: Variant, in_play: list[Colour]
 ) -> dict[Colour, bool]:
-    answers = dict(options.single_last)
+    answers = dict(said)
     for_the_rest = answers.pop("*", None)
     named = {variant.colour_named(name): answer for name, answer in answers.items()}
     return {c: answer for c in in_play if (answer := named.get(c, for_the_rest)) is not None}
@@ -142,17 +154,27 @@ def _questions(record: Record, unanswered: list[Colour]) -> Iterator[Question]:
             f"Something that is not a tile lies on {cells_in_words(paper, size)}. "
             "If it stands in for a lost piece, which colour is it?"
         )
-        yield Question("check-cells", message, cells=to_cells(paper))
+        yield Question("check-cells", message, cells=to_cells(paper), swing=_swing(record, paper))
     if unclear := record.doubtful & ~record.paper:
         message = f"Check {cells_in_words(unclear, size)} against the board: the reading is unsure."
-        yield Question("check-cells", message, cells=to_cells(unclear))
+        yield Question(
+            "check-cells", message, cells=to_cells(unclear), swing=_swing(record, unclear)
+        )
     for colour in unanswered:
         if single_could_be_last(record.position, colour):
             message = (
                 f"{tile_name(colour, record.names).capitalize()} placed every piece. Was the "
                 f"single square the last one? That is worth {SINGLE_LAST_BONUS} more points."
             )
-            yield Question("single-last", message, colour)
+            yield Question("single-last", message, colour, swing=SINGLE_LAST_BONUS)
+
+
+def _swing(record: Record, cells: Bitboard) -> int:
+    """Each cell may be another's, and may make or unmake the bonuses of a colour near its end."""
+    position, count = record.position, record.doubtful.bit_count()
+    near_end = sum(own.bit_count() + count >= SQUARES_PER_COLOUR for own in position.bitboards)
+    moved = cells.bit_count() + (cells & position.occupied).bit_count()
+    return moved + near_end * (ALL_PLACED_BONUS + SINGLE_LAST_BONUS)
 
 
 def _advice(record: Record, single_last: Mapping[Colour, bool]) -> Iterator[Advice]:

@@ -14,8 +14,8 @@ from benchmarks.serving import (
     find_chromium,
     launch_chromium,
 )
-from blocksight.game_format import game_from_dict
-from blocksight.store.pictures import picture_of
+from blocksight.club.pictures import picture_of
+from blocksight.games.saved import game_from_dict
 from blocksight.webui.certificate import tls_context
 from blocksight.webui.server import WebServer
 from tests.material import bare_table

@@ -99,7 +99,7 @@ def test_a_code_and_the_phones_that_it_let_in_last_a_day(guest, services, monkey
     key, now = services.invitation()[0], time.time()
     for hours, status in ((23, 200), (25, 401)):
         monkeypatch.setattr(
-            "blocksight.store.settings.time.time", lambda later=hours * 3600: now + later
+            "blocksight.club.store.settings.time.time", lambda later=hours * 3600: now + later
         )
         assert guest.get("/").status_code == status
     assert guest.get(f"/join/{key}").status_code == 401

@@ -8,14 +8,14 @@ from typing import Any
 from flask import Response, jsonify, request
 from werkzeug.datastructures import FileStorage
 
-from blocksight.answer import Answer
+from blocksight.club.store import ConflictError, StoredGame
 from blocksight.engine.errors import BlocksightError
 from blocksight.engine.fields import Field
-from blocksight.game import Game
-from blocksight.game_format import SCHEMA, game_to_dict
-from blocksight.games.protocol import Json
-from blocksight.loading import Agreed
-from blocksight.store import ConflictError, StoredGame
+from blocksight.model.game import Game
+from blocksight.model.rules import Json
+from blocksight.model.saved import SCHEMA, game_to_dict
+from blocksight.reading.answer import Answer
+from blocksight.reading.loading import Agreed
 from blocksight.webui.access import MAX_BODY_BYTES
 from blocksight.webui.services import services
 

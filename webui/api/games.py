@@ -5,18 +5,19 @@ from http import HTTPStatus
 
 from flask import Blueprint, Response, jsonify, request, url_for
 
+from blocksight.club.adding import read_file
+from blocksight.club.pictures import picture_of
+from blocksight.club.store import Cause, ConflictError, StoredGame
 from blocksight.engine.errors import NoBoardError
 from blocksight.engine.fields import Field
 from blocksight.engine.options import Options
-from blocksight.game import Game
-from blocksight.game_format import SCHEMA, corners_from, edited
-from blocksight.games import game_named
-from blocksight.games.protocol import Json, PhotoRequest
-from blocksight.reading import answer_of, load_views, read
-from blocksight.stamps import is_id
-from blocksight.store import Cause, ConflictError, StoredGame
-from blocksight.store.adding import read_file
-from blocksight.store.pictures import picture_of
+from blocksight.games import files_of, game_named
+from blocksight.games.protocol import PhotoRequest
+from blocksight.model.game import Game
+from blocksight.model.rules import Json
+from blocksight.model.saved import SCHEMA, corners_from, edited
+from blocksight.model.stamps import is_id
+from blocksight.reading.photos import answer_of, load_views, read
 from blocksight.vision.photo import MAX_FILE_BYTES
 from blocksight.webui.access import accepts_upload, host_only
 from blocksight.webui.api.bodies import (
@@ -135,20 +136,20 @@ def _create_from_upload() -> Response:
 
 def _create_from_json(body: Json) -> Response:
     store, photo_id, profile = services().store, body.get("photo"), chosen_profile()
-    rules, corners = game_named(body.get("game", "")), corners_from(Field(dict(body))["corners"])
+    kind, corners = game_named(body.get("game", "")), corners_from(Field(dict(body))["corners"])
     if photo_id is not None and not is_id(photo_id):
         Field(photo_id, "photo").refuse("the id of a photo")
-    game, changes = Game(rules.name, rules.empty(), Options(setting("scoring"))), dict(body)
+    game, changes = Game(kind, kind.empty(), Options(setting("scoring"))), dict(body)
     if isinstance(position := body.get("position"), dict):
-        game = replace(game, record=rules.record_from(Field(position, "position"), Field(None)))
+        game = replace(game, record=kind.record_from(Field(position, "position")))
     elif photo_id:
         jpeg = store.photos.get(photo_id).jpeg
         asked = PhotoRequest(profile, corners=corners)
-        reading = services().queue.run(lambda: read(load_views([jpeg]), rules.name, asked))
+        reading = services().queue.run(lambda: read(load_views([jpeg]), kind.name, asked))
         game = replace(answer_of(reading, {}).played, options=game.options)
     game = edited(game, changes)
-    if rules.name in profile.sets and not rules.pieces(game.record):
-        game = game.with_record(rules.with_set(game.record, profile.sets[rules.name]))
+    if kind.name in profile.sets and not kind.rules.pieces(game.record):
+        game = game.with_record(files_of(kind.name).with_set(game.record, profile.sets[kind.name]))
     with store.database.writing():
         pictures = [store.photos.take_waiting(photo_id)] if photo_id else []
         return _created(store.games.add(game, pictures))

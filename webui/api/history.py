@@ -5,7 +5,7 @@ from http import HTTPStatus
 from flask import Blueprint, Response, jsonify, request
 
 from blocksight.engine.errors import BlocksightError
-from blocksight.game_format import SCHEMA
+from blocksight.model.saved import SCHEMA
 from blocksight.webui.access import host_only
 from blocksight.webui.services import services
 
@@ -36,7 +36,7 @@ def deleted() -> Response:
 @host_only
 def erase(game_id: str) -> Response:
     services().store.games.erase(game_id)
-    services().store.standings.forget()
+    services().standings.forget()
     return Response(status=HTTPStatus.NO_CONTENT)
 
 

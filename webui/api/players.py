@@ -8,8 +8,8 @@ from flask import Blueprint, Response, jsonify, request
 from blocksight.engine.errors import BlocksightError
 from blocksight.engine.fields import Field
 from blocksight.export.as_csv import players_as_csv
-from blocksight.game_format import MAX_TEXT_LENGTH, SCHEMA, one_line
-from blocksight.stamps import timestamp
+from blocksight.model.saved import MAX_TEXT_LENGTH, SCHEMA, one_line
+from blocksight.model.stamps import timestamp
 from blocksight.webui.access import host_only
 from blocksight.webui.api.bodies import json_body
 from blocksight.webui.api.transfer import download
@@ -44,7 +44,7 @@ def _standings() -> dict[str, Any]:
     first, before = _midnight("from", 0) or "", _midnight("to", 1) or "~"
     if first >= before:
         raise BlocksightError("bad-option", 'The date "from" is after "to". Swap them.')
-    return services().store.standings.between(first, before)
+    return services().standings.between(first, before)
 
 
 def _midnight(key: str, days_later: int) -> str | None:

@@ -7,9 +7,9 @@ from flask import Blueprint, Response, jsonify
 
 from blocksight.calibration.profile import Profile
 from blocksight.engine.errors import BlocksightError
-from blocksight.game_format import SCHEMA
 from blocksight.games import GAME_NAMES
-from blocksight.store.profiles import profile_to_dict
+from blocksight.model.saved import SCHEMA
+from blocksight.reading.profiles import profile_to_dict
 from blocksight.vision.lens import Lens
 from blocksight.webui.access import host_only
 from blocksight.webui.services import services

@@ -6,7 +6,7 @@ from flask import Blueprint, Response, jsonify, request
 
 from blocksight.engine.errors import BlocksightError
 from blocksight.games import AUTO
-from blocksight.reading import read_photo
+from blocksight.reading.photos import read_photo
 from blocksight.vision.photo import MAX_FILE_BYTES
 from blocksight.webui.access import accepts_upload
 from blocksight.webui.api.bodies import agreed_in, uploaded

@@ -5,8 +5,8 @@ from typing import Any
 from flask import Blueprint, Response, jsonify
 
 from blocksight.export.formats import mime_types
-from blocksight.game_format import SCHEMA
-from blocksight.games import GAME_NAMES, game_named
+from blocksight.games import GAME_NAMES, display_of, game_named
+from blocksight.model.saved import SCHEMA
 
 blueprint = Blueprint("rules", __name__)
 
@@ -21,8 +21,8 @@ def _describe(name: str) -> dict[str, Any]:
     return {
         "name": name,
         "title": game.title,
-        "empty": {"game": name, **game.position_keys(game.empty())},
-        "exports": list(mime_types(game)),
-        "has_scoring_choice": game.has_scoring_choice,
-        **game.page_facts(),
+        "empty": {"game": name, **game.rules.position_keys(game.empty())},
+        "exports": list(mime_types(name)),
+        "has_scoring_choice": game.rules.HAS_SCORING_CHOICE,
+        **display_of(name).page_facts(name),
     }

@@ -11,9 +11,9 @@ from flask import Blueprint, Response, jsonify, request
 from blocksight.calibration.profile import Profile
 from blocksight.engine.errors import BlocksightError
 from blocksight.engine.options import ADVANCED, SCORINGS
-from blocksight.game_format import SCHEMA
 from blocksight.games import AUTO, GAME_NAMES
-from blocksight.stamps import timestamp
+from blocksight.model.saved import SCHEMA
+from blocksight.model.stamps import timestamp
 from blocksight.webui.access import host_only, join_url
 from blocksight.webui.api.bodies import json_body
 from blocksight.webui.services import services

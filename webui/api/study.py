@@ -2,9 +2,9 @@
 
 from flask import Blueprint, Response, jsonify, request
 
-from blocksight.answer import Answer
 from blocksight.engine.errors import BlocksightError
-from blocksight.game_format import SCHEMA
+from blocksight.model.saved import SCHEMA
+from blocksight.reading.answer import Answer
 from blocksight.webui.services import services
 
 blueprint = Blueprint("study", __name__)

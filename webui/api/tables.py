@@ -7,12 +7,11 @@ from typing import Any
 
 from flask import Blueprint, Response, jsonify, request, url_for
 
-from blocksight.engine.options import Options
-from blocksight.game_format import SCHEMA
+from blocksight.club.live import LiveTable
+from blocksight.club.store import Cause, StoredGame
+from blocksight.model.saved import SCHEMA
 from blocksight.referee import Event, Referee
 from blocksight.referee.events import entry_event
-from blocksight.referee.live import LiveTable
-from blocksight.store import Cause, StoredGame
 from blocksight.vision.photo import MAX_FILE_BYTES
 from blocksight.webui.access import accepts_upload
 from blocksight.webui.api.bodies import game_json, uploaded
@@ -87,7 +86,7 @@ def _refreshed(table_id: str) -> Response:
 
 def _open(table_id: str) -> LiveTable:
     def from_store() -> LiveTable:
-        referee = Referee(setting("game"), chosen_profile(), Options(setting("scoring")))
+        referee = Referee(setting("game"), chosen_profile(), {"scoring": setting("scoring")})
         return LiveTable(services().store, table_id, referee)
 
     return services().tables.get(table_id, from_store)

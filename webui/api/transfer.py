@@ -5,14 +5,14 @@ from tempfile import TemporaryFile
 
 from flask import Blueprint, Response, jsonify, send_file
 
+from blocksight.club.backup import ZIP_START, restore_backup, write_backup
+from blocksight.club.importing import import_games
 from blocksight.engine.errors import BlocksightError
 from blocksight.export.as_csv import games_as_csv
 from blocksight.export.as_json import games_as_json
 from blocksight.export.formats import content_of, mime_types
-from blocksight.files import MAX_HISTORY_BYTES
-from blocksight.game_format import SCHEMA
-from blocksight.store.backup import ZIP_START, restore_backup, write_backup
-from blocksight.store.importing import import_games
+from blocksight.model.saved import SCHEMA
+from blocksight.reading.files import MAX_HISTORY_BYTES
 from blocksight.webui.access import ANY_SIZE, accepts_upload, host_only
 from blocksight.webui.api.bodies import uploaded
 from blocksight.webui.api.study import answer_at
@@ -25,7 +25,7 @@ blueprint = Blueprint("transfer", __name__)
 @blueprint.get("/games/<game_id>/export.<extension>")
 def export_game(game_id: str, extension: str) -> Response:
     stored, game = services().store.games.get(game_id), answer_at(game_id).played
-    types = mime_types(game.rules)
+    types = mime_types(game.name)
     if extension not in types:
         raise BlocksightError("not-found", f"This game exports as: {', '.join(types)}.")
     is_whole = game == stored.game
@@ -71,7 +71,7 @@ def import_file() -> Response:
         services().tables.forget()
     else:
         imported = import_games(store, stream.read(MAX_HISTORY_BYTES + 1))
-    store.standings.between()  # now, so that they open at once
+    services().standings.between()  # now, so that they open at once
     return jsonify(schema=SCHEMA, imported=imported.ids, already_here=imported.already_here)
 
 

@@ -5,15 +5,17 @@ from dataclasses import replace
 
 from flask import Blueprint, Response, request
 
+from blocksight.club.pictures import picture_of
+from blocksight.club.store import Cause, Picture, StoredGame, StoredPhoto
 from blocksight.engine.errors import BlocksightError, NoBoardError
 from blocksight.engine.fields import Field
 from blocksight.engine.options import Options
-from blocksight.game import Game
-from blocksight.game_format import corners_from, edited, spelt_out
-from blocksight.games.protocol import PhotoReading, PhotoRequest, Point
-from blocksight.reading import MAX_VIEWS, Views, load_views, read
-from blocksight.store import Cause, Picture, StoredGame, StoredPhoto
-from blocksight.store.pictures import picture_of
+from blocksight.games import game_named
+from blocksight.games.protocol import PhotoReading, PhotoRequest
+from blocksight.model.framing import Point
+from blocksight.model.game import Game
+from blocksight.model.saved import corners_from, edited, spelt_out
+from blocksight.reading.photos import MAX_VIEWS, Views, load_views, read
 from blocksight.vision.photo import MAX_FILE_BYTES
 from blocksight.webui.access import accepts_upload
 from blocksight.webui.api.bodies import answer_with, game_to_change, json_body, uploaded
@@ -61,7 +63,7 @@ def add_photo(game_id: str) -> Response:
         raise BlocksightError(
             "too-many-photos", f"A game holds at most {MAX_VIEWS} photos. Remove one first."
         )
-    asked = PhotoRequest(chosen_profile(), game.options, game.framing.corners)
+    asked = PhotoRequest(chosen_profile(), game.answers, game.framing.corners)
 
     def with_more(data: bytes) -> tuple[PhotoReading, list[Picture]]:
         kept, new = load_views(jpegs), load_views([data])
@@ -94,7 +96,7 @@ def _read_again(
     corners: Sequence[Point] | None,
     choice: str,
 ) -> Response:
-    jpegs, asked = jpegs_of(photos), PhotoRequest(chosen_profile(), game.options, corners)
+    jpegs, asked = jpegs_of(photos), PhotoRequest(chosen_profile(), game.answers, corners)
     reading = services().queue.run(lambda: read(load_views(jpegs), choice, asked))
     first = photos[reading.used[0]]
     return _save(stored, game, reading, [first, *(photo for photo in photos if photo != first)])
@@ -106,11 +108,16 @@ def _save(
     """What the players agreed stays, and so do the moves."""
     if reading.game == game.name:
         record = game.rules.corrected(game.record, game.with_agreed_keys(reading.record))
-        game = replace(game.with_record(record), options=game.options)
+        game = replace(game.with_record(record), answers=game.answers)
     else:
         options = Options(game.options.scoring, stopped=game.options.stopped)
         game = replace(
-            game, name=reading.game, record=reading.record, options=options, stood=frozenset()
+            game,
+            kind=game_named(reading.game),
+            record=reading.record,
+            options=options,
+            answers={},
+            stood=frozenset(),
         )
     game = spelt_out(replace(game, framing=reading.framing))
     return answer_with(services().store.games.update(stored, game, Cause.PHOTO, photos))

@@ -5,12 +5,12 @@ from itertools import product
 import cv2
 import numpy as np
 
-from blocksight.drawing import bgr_of, paint_and_ink
 from blocksight.engine.blockness import Hole
 from blocksight.engine.blockness.formats.records import level_tops
 from blocksight.engine.blockness.kit import holes_of
 from blocksight.engine.errors import NoBoardError
-from blocksight.game import Game
+from blocksight.model.drawing import bgr_of, paint_and_ink
+from blocksight.model.game import Game
 from blocksight.vision.arrays import Bgr, Floats
 from blocksight.vision.blockness.locate import locate_lake
 from blocksight.vision.lettering import write_label

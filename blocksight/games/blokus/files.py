@@ -1,26 +1,33 @@
-"""Games from text grids, and to and from Pentobi's .blksgf."""
+"""Text grids, Pentobi's .blksgf, and a set's colours in a profile."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from datetime import datetime
+from typing import Any
 
-import blocksight
+from blocksight import __version__
+from blocksight.engine.blokus import DUO, VARIANTS
 from blocksight.engine.blokus.formats.blksgf_games import GameFile
 from blocksight.engine.blokus.formats.blksgf_reader import read_blksgf
 from blocksight.engine.blokus.formats.blksgf_writer import MIME_TYPE, write_blksgf
 from blocksight.engine.blokus.formats.sgf import looks_like_sgf
 from blocksight.engine.blokus.formats.textgrid import parse_grid
+from blocksight.engine.blokus.record import Record
+from blocksight.engine.fields import Field
 from blocksight.engine.verdict import Advice
-from blocksight.game import Game
-from blocksight.game_format import MAX_TEXT_LENGTH, one_line
-from blocksight.games.protocol import FileFormat, Framing
-from blocksight.stamps import is_id, midday, timestamp
+from blocksight.games import game_named
+from blocksight.games.protocol import FileFormat
+from blocksight.model.framing import Framing
+from blocksight.model.game import Game
+from blocksight.model.saved import MAX_TEXT_LENGTH, one_line
+from blocksight.model.stamps import is_id, midday, timestamp
 
 
 def parse(text: str) -> list[Game]:
     if looks_like_sgf(text):
         return [_game_of(file) for file in read_blksgf(text)]
     record = parse_grid(text)
-    return [Game(record.variant.name, record)]
+    return [Game(game_named(record.variant.name), record)]
 
 
 def _game_of(file: GameFile) -> Game:
@@ -38,13 +45,14 @@ def _game_of(file: GameFile) -> Game:
         )
         advice.append(Advice("leftover-tail", message))
     return Game(
-        file.record.variant.name,
+        game_named(file.record.variant.name),
         file.record,
         file.options,
         Framing(advice=tuple(advice)),
         {colour: one_line(name)[:MAX_TEXT_LENGTH] for colour, name in file.players.items()},
         one_line(file.title)[:MAX_TEXT_LENGTH],
         played_at,
+        answers={"single_last": dict(file.single_last)} if file.single_last else {},
         file_id=game_id if is_id(game_id) else None,
     )
 
@@ -52,8 +60,34 @@ def _game_of(file: GameFile) -> Game:
 def _write(game: Game, game_id: str | None) -> str:
     day = datetime.fromisoformat(game.played_at).astimezone().date() if game.played_at else ""
     extras = {"id": game_id or "", "time": game.played_at or ""}
-    file = GameFile(game.record, game.options, game.players, game.title, str(day), extras)
-    return write_blksgf(file, f"blocksight:{blocksight.__version__}")
+    said = game.answers.get("single_last", {})
+    file = GameFile(
+        game.record, game.options, game.players, game.title, str(day), extras, single_last=said
+    )
+    return write_blksgf(file, f"blocksight:{__version__}")
 
 
-BLKSGF = FileFormat(MIME_TYPE, _write)
+FORMATS: Mapping[str, FileFormat] = {"blksgf": FileFormat(MIME_TYPE, _write)}
+
+
+def set_from(name: str, profile: Field) -> object:
+    from blocksight.calibration.blokus.colours import MAX_BRIGHTNESS  # these load OpenCV
+    from blocksight.vision.blokus.palette import Palette
+
+    saved, colours = profile["palettes"][name], {}
+    for colour, rgb in saved.by_colour().items():
+        if colour not in VARIANTS[name].colours:
+            rgb.refuse(f"a colour of {name}")
+        red, green, blue = (share.number(0, MAX_BRIGHTNESS) for share in rgb.items(3, least=3))
+        colours[colour] = red, green, blue
+    return Palette(colours, duo=name == DUO.name) if saved.given else None
+
+
+def add_set(name: str, profile: dict[str, Any], learnt: Any) -> None:
+    palettes = profile.setdefault("palettes", {})
+    if learnt:
+        palettes[name] = {colour: list(rgb) for colour, rgb in learnt.colours.items()}
+
+
+def with_set(record: Record, learnt: Any) -> Record:
+    return record

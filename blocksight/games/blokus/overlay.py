@@ -7,10 +7,10 @@ from string import ascii_lowercase
 import cv2
 import numpy as np
 
-from blocksight.drawing import bgr_of, paint_and_ink
 from blocksight.engine.blokus import to_cells
 from blocksight.engine.verdict import Cell
-from blocksight.game import Game
+from blocksight.model.drawing import bgr_of, paint_and_ink
+from blocksight.model.game import Game
 from blocksight.vision.arrays import Bgr, Floats, Ints
 from blocksight.vision.blokus.classify import View
 from blocksight.vision.blokus.pictures import enlarged

@@ -8,13 +8,6 @@ from typing import Any
 
 from blocksight.engine.blockness.corrections import corrected
 from blocksight.engine.blockness.formats.histories import history_from
-from blocksight.engine.blockness.formats.kits import (
-    MAX_NAME_LENGTH,
-    default_kit,
-    kit_from_dict,
-    kit_to_dict,
-    lake_from,
-)
 from blocksight.engine.blockness.formats.positions import (
     MAX_ARCHES,
     move_from,
@@ -23,6 +16,13 @@ from blocksight.engine.blockness.formats.positions import (
     position_to_dict,
 )
 from blocksight.engine.blockness.kit import MAX_LEVEL, PLAYER_COUNTS, Kit
+from blocksight.engine.blockness.kit_format import (
+    MAX_NAME_LENGTH,
+    default_kit,
+    kit_from_dict,
+    kit_to_dict,
+    lake_from,
+)
 from blocksight.engine.blockness.record import Doubt, DoubtKind, Record
 from blocksight.engine.blockness.rules import OverOwnEnd
 from blocksight.engine.fields import MAX_BOARD_SIDE, Field

@@ -52,6 +52,7 @@ class GameFile:
     """The caller's own notes. They are dropped if another program has changed the game."""
     tail_line: int | None = None
     """Where text was left over after the game's end."""
+    single_last: Mapping[str, bool] = field(default_factory=dict)
 
 
 def board_digest(record: Record) -> str:

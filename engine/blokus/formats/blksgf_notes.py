@@ -26,6 +26,7 @@ class Notes:
     """A digest of the board as it was written. If a game has been played on, it differs."""
     extras: Mapping[str, str] = field(default_factory=dict)
     """Any other entries, such as the game's id."""
+    single_last: Mapping[str, bool] = field(default_factory=dict)
 
 
 def format_notes(notes: Notes, variant: Variant) -> list[str]:
@@ -37,8 +38,8 @@ def format_notes(notes: Notes, variant: Variant) -> list[str]:
         "order": ",".join(notes.order),
         "scoring": options.scoring,
         "sides": ",".join("+".join(side) for side in options.sides or ()),
-        "single-last": ",".join(name for name, last in options.single_last.items() if last),
-        "single-not-last": ",".join(name for name, last in options.single_last.items() if not last),
+        "single-last": ",".join(name for name, last in notes.single_last.items() if last),
+        "single-not-last": ",".join(name for name, last in notes.single_last.items() if not last),
         "stopped": "yes" if options.stopped else "",
         "tiles": ",".join(f"{colour}:{name}" for colour, name in notes.names.items()),
         "board": notes.board,
@@ -67,10 +68,10 @@ def parse_notes(values: Sequence[str], variant: Variant) -> Notes | None:
     options = Options(
         scoring=entries.pop("scoring", ADVANCED),
         sides=parse_sides(entries.pop("sides", None)),
-        single_last=dict.fromkeys(words("single-not-last"), False)
-        | dict.fromkeys(words("single-last"), True),
         stopped=entries.pop("stopped", "") == "yes",
     )
+    said = dict.fromkeys(words("single-not-last"), False)
+    said |= dict.fromkeys(words("single-last"), True)
     seating = Seating(int(quarters), dict(zip(variant.colours, colours, strict=True)))
     names = {variant.colour_named(c).value: name for c, _, name in tiles if name.isalpha()}
-    return Notes(seating, order, options, names, entries.pop("board", ""), entries)
+    return Notes(seating, order, options, names, entries.pop("board", ""), entries, said)

@@ -138,7 +138,8 @@ class _Reader:
         }
         date = re.match(r"\d{4}-\d\d-\d\d", self.root.value("DT").strip())
         title = self.root.value("GN")
-        return GameFile(record, options, players, title, date[0] if date else "", extras)
+        day, said = date[0] if date else "", self.notes.single_last
+        return GameFile(record, options, players, title, day, extras, single_last=said)
 
     def _notes(self) -> Notes:
         if notes := parse_notes(self.root.properties.get(PROPERTY, ()), self.variant):

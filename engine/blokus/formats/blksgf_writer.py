@@ -1,7 +1,6 @@
 """Write Pentobi's .blksgf, which fixes each colour's corner and turn as real tables do not."""
 
 import json
-from dataclasses import replace
 from itertools import permutations
 
 from blocksight.engine.blokus.bitboard import regions
@@ -44,8 +43,8 @@ def write_blksgf(file: GameFile, program: str = "") -> str:
         whole = {"position": position_to_dict(record), "record": history_to_dict(record)}
         extras["record"] = json.dumps(whole, separators=(",", ":"))
     seen = {colour.value: last for colour, last in record.single_last.items()}
-    options = replace(file.options, single_last={**file.options.single_last, **seen})
-    notes = Notes(seating.inverse(), order, options, record.names, board_digest(record), extras)
+    said, board = {**file.single_last, **seen}, board_digest(record)
+    notes = Notes(seating.inverse(), order, file.options, record.names, board, extras, said)
     root = {
         "GM": [game.name],
         "CA": ["UTF-8"],

@@ -3,7 +3,7 @@ import shutil
 from contextlib import closing
 from datetime import datetime
 
-from blocksight.store import Store
+from blocksight.club.store import Store
 from tests.material import bare_table, samples_of, taken_on
 
 PLAYERS = "blue=Ann,yellow=Bo,red=Cy,green=Di"

@@ -12,8 +12,9 @@ from blocksight.engine.blockness import default_kit
 from blocksight.engine.blokus import DUO, Position, largest_first, playout
 from blocksight.engine.blokus.record import Record
 from blocksight.export.formats import content_of
-from blocksight.game import Game
-from blocksight.store.profiles import profile_to_dict
+from blocksight.games import game_named
+from blocksight.model.game import Game
+from blocksight.reading.profiles import profile_to_dict
 from tests.engine.blokus.boards import SINGLE_AS_A_LINK, SINGLE_AT_AN_END, draw
 
 
@@ -255,7 +256,9 @@ def test_review_names_moves_as_moves_prints_them(run, save):
         return moves[0]
 
     moves = playout(Random(1), DUO, player={"blue": wasteful, "yellow": largest_first})[:10]
-    path = save(content_of(Game("duo", Record(Position.empty(DUO)).with_moves(moves)), "blksgf"))
+    path = save(
+        content_of(Game(game_named("duo"), Record(Position.empty(DUO)).with_moves(moves)), "blksgf")
+    )
     moment = json.loads(run("review", path, "--json")[1])["moments"][0]
     listed = run("moves", path, "--colour", moment["colour"], "--at", moment["move"] - 1)[
         1

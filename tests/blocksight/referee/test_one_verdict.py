@@ -22,7 +22,7 @@ from blocksight.engine.blokus.follow.explain import explain
 from blocksight.engine.blokus.moves import placements
 from blocksight.engine.blokus.record import Record
 from blocksight.engine.blokus.search import HINT_WORK, best_move
-from blocksight.games import game_named
+from blocksight.games import files_of, game_named, watcher_of
 from blocksight.games.protocol import FrameObservation
 from blocksight.webui.app import create_app, open_services
 from tests.material import bare_table, form
@@ -144,7 +144,7 @@ class Evening:
 
     def correct(self):
         earlier = type(self.board)(self.board.moves[:-1]).as_record()
-        self.change(position=game_named(self.board.name).position_keys(earlier))
+        self.change(position=game_named(self.board.name).rules.position_keys(earlier))
 
     def name(self):
         self.change(
@@ -206,7 +206,7 @@ class Evening:
         assert result_of(row["result"]) == result_of(answer)
         assert game["turn"]["finished"] == bool(answer["finished"])
         # A record of no moves still names its colours, as an empty board does not.
-        for extension in ("json", *(game_named(game["game"]).formats if answer["sides"] else ())):
+        for extension in ("json", *(files_of(game["game"]).FORMATS if answer["sides"] else ())):
             exported = load(self.client.get(f"/api/v1{path}/export.{extension}").data)
             assert result_of(exported.to_dict()) == result_of(answer), extension
             assert exported.played.move_count == len(game["record"]["moves"])
@@ -246,7 +246,7 @@ def test_every_report_agrees_and_no_final_result_changes_but_by_a_person(
 ):
     board, rng = kind([]), Random(seed)
     frame = FrameObservation(board.name, [(0, 0), (9, 0), (9, 9), (0, 9)], board)
-    monkeypatch.setattr(game_named(board.name), "observe", lambda *_: frame)
+    monkeypatch.setattr(watcher_of(board.name), "observe", lambda *_: frame)
     monkeypatch.setattr(best_move, "__defaults__", (HINT_WORK // 100,))
     with closing(Evening(tmp_path / "evening", board, rng)) as evening:
         for deed in rng.choices([*DEEDS], [*DEEDS.values()], k=STEPS):
@@ -262,7 +262,7 @@ def test_a_foul_that_ends_the_game_can_be_put_right_until_it_is_let_stand(
 ):
     board, (*earlier, last) = Board([]), blokus.playout(Random(0), blokus.DUO)
     frame = FrameObservation(board.name, [(0, 0), (9, 0), (9, 9), (0, 9)], board)
-    monkeypatch.setattr(game_named(board.name), "observe", lambda *_: frame)
+    monkeypatch.setattr(watcher_of(board.name), "observe", lambda *_: frame)
     free = blokus.DUO.board & ~Board(earlier).position.occupied
     foul = next(
         move

@@ -11,7 +11,7 @@ from blocksight.engine.blockness import default_kit, kit_from_dict, kit_to_dict
 from blocksight.engine.blockness.formats.records import board_to_dict
 from blocksight.engine.blockness.record import Record
 from blocksight.engine.errors import BlocksightError
-from blocksight.game_format import edited
+from blocksight.model.saved import edited
 from tests.material import TIE, arch
 from training.blockness.kits import random_game, random_kit
 

@@ -12,8 +12,11 @@ from blocksight.engine.blockness.corrections import corrected
 from blocksight.engine.blockness.record import Memory, Record
 from blocksight.engine.blockness.retell import retold
 from blocksight.engine.errors import MismatchError
-from blocksight.game import Game
-from blocksight.game_format import game_from_dict, game_to_dict
+from blocksight.games import game_named
+from blocksight.games.blockness.coach import replay
+from blocksight.games.saved import game_from_dict
+from blocksight.model.game import Game
+from blocksight.model.saved import game_to_dict
 from blocksight.referee.events import changes
 from training.blockness.kits import random_game
 
@@ -108,7 +111,7 @@ def test_a_correction_keeps_the_moves():
 
 @pytest.mark.parametrize("kit", [KIT, None])
 def test_a_saved_game_resumes_and_replays(kit):
-    game = Game("blockness", followed(range(1, 12), kit))
+    game = Game(game_named("blockness"), followed(range(1, 12), kit))
     again = game_from_dict(json.loads(json.dumps(game_to_dict(game))))
     assert (again.record.changes, again.verdict) == (game.record.changes, game.verdict)
-    assert len(again.rules.replay(again.record)) == 12
+    assert len(replay(again.record)) == 12

@@ -13,6 +13,7 @@ from blocksight.engine.blokus import (
     position_after,
     to_cells,
 )
+from blocksight.engine.blokus.answers import single_last_from
 from blocksight.engine.blokus.checks import checks_of
 from blocksight.engine.blokus.formats.textgrid import parse_grid
 from blocksight.engine.blokus.judge import judge
@@ -21,7 +22,7 @@ from blocksight.engine.blokus.record import Record
 from blocksight.engine.blokus.stand_ins import with_stand_ins_counted
 from blocksight.engine.errors import BlocksightError
 from blocksight.engine.options import Options
-from blocksight.loading import options_of
+from blocksight.reading.loading import options_of
 from tests.engine.blokus.boards import SINGLE_AS_A_LINK, SINGLE_AT_AN_END, draw, lay
 
 BLUE, YELLOW, RED, GREEN = Colour
@@ -84,20 +85,20 @@ def test_players_may_stop_early():
 @pytest.mark.parametrize(
     ("picture", "options", "score", "asked"),
     [
-        (SINGLE_AT_AN_END, Options(), 15, True),
-        (SINGLE_AT_AN_END, agreed(single_last="blue"), 20, False),
-        (SINGLE_AT_AN_END, agreed(single_last="none"), 15, False),
-        (SINGLE_AT_AN_END, Options(single_last={"red": True}), 15, True),
-        (SINGLE_AT_AN_END, agreed("basic", single_last="blue"), 0, False),
-        (SINGLE_AT_AN_END, Options("basic"), 0, False),
-        (SINGLE_AT_AN_END, agreed(sides="yellow,red,green"), 15, False),
-        (SINGLE_AS_A_LINK, Options(), 15, False),
-        (SINGLE_AS_A_LINK, agreed(single_last="blue"), 15, False),
+        (SINGLE_AT_AN_END, {}, 15, True),
+        (SINGLE_AT_AN_END, {"single_last": "blue"}, 20, False),
+        (SINGLE_AT_AN_END, {"single_last": "none"}, 15, False),
+        (SINGLE_AT_AN_END, {"single_last": {"red": True}}, 15, True),
+        (SINGLE_AT_AN_END, {"scoring": "basic", "single_last": "blue"}, 0, False),
+        (SINGLE_AT_AN_END, {"scoring": "basic"}, 0, False),
+        (SINGLE_AT_AN_END, {"sides": "yellow,red,green"}, 15, False),
+        (SINGLE_AS_A_LINK, {}, 15, False),
+        (SINGLE_AS_A_LINK, {"single_last": "blue"}, 15, False),
     ],
     ids=range(9),
 )
 def test_the_single_square_is_asked_about_only_when_it_matters(picture, options, score, asked):
-    verdict = judge(draw(picture), options)
+    verdict = judge(draw(picture), agreed(**options), single_last_from(options.get("single_last")))
     assert verdict.colours[BLUE].score == score
     assert [question.kind for question in verdict.questions] == ["single-last"] * asked
 

@@ -141,6 +141,6 @@ def test_every_position_and_score_agrees_with_pentobi(shared):
             played = move(colour, "" if cells == "pass" else cells, variant)
             assert state.why_illegal(played) is None
             state = state.after(played)
-        verdict = judge(Record(state.position), Options(single_last=state.single_last))
+        verdict = judge(Record(state.position), Options(), state.single_last)
         assert state.finished and verdict.finished and not verdict.violations
         assert [each.score + 89 for each in verdict.colours.values()] == game["points"]

@@ -16,7 +16,7 @@ from blocksight.calibration.blockness.pieces import assemble_kit
 from blocksight.calibration.profile import Profile
 from blocksight.engine.blockness import Arch, Position, default_kit, position_after
 from blocksight.engine.blockness.formats.positions import position_from_dict
-from blocksight.game_format import edited
+from blocksight.model.saved import edited
 from blocksight.referee import Referee
 from blocksight.vision.blockness.locate import is_plainly_a_lake
 from blocksight.vision.photo import load_photo

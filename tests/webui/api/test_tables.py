@@ -5,8 +5,8 @@ from contextlib import closing
 import pytest
 
 from blocksight import load
+from blocksight.club.store.database import disk_full
 from blocksight.engine.blokus import position_after
-from blocksight.store.database import disk_full
 from blocksight.webui.app import create_app, open_services
 from tests.engine.blokus.follow.tabletop import BLUE, OPENING, THIRD_ROUND, piece
 from tests.material import bare_table, failure_of, form, grid, new_game
@@ -129,7 +129,7 @@ def test_a_picture_without_the_board_loses_nothing(table, host):
 
 
 def test_one_camera_at_a_time_and_its_silence_is_told(host, monkeypatch):
-    monkeypatch.setattr("blocksight.referee.live.SILENCE_SECONDS", 1000)
+    monkeypatch.setattr("blocksight.club.live.SILENCE_SECONDS", 1000)
     table = Table(host)
 
     def frame_from(camera):
@@ -137,7 +137,7 @@ def test_one_camera_at_a_time_and_its_silence_is_told(host, monkeypatch):
 
     assert frame_from("one").json["camera"] == "live"
     assert failure_of(frame_from("two")) == (409, "camera-taken")
-    monkeypatch.setattr("blocksight.referee.live.SILENCE_SECONDS", 0)
+    monkeypatch.setattr("blocksight.club.live.SILENCE_SECONDS", 0)
     assert host.get(table.path).json["camera"] == "stopped"
     assert frame_from("two").status_code == 200
 
@@ -149,7 +149,7 @@ def test_a_slow_frame_keeps_the_camera_live(host, table, monkeypatch):
         heard.append(host.get(table.path).json["camera"])
         return []
 
-    monkeypatch.setattr("blocksight.referee.live.SILENCE_SECONDS", 0)
+    monkeypatch.setattr("blocksight.club.live.SILENCE_SECONDS", 0)
     monkeypatch.setattr("blocksight.referee.referee.Referee.see_frame", ask_meanwhile)
     host.post(f"{table.path}/frames?camera=one", data=form(still()))
     assert heard == ["live"]

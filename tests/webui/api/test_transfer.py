@@ -9,12 +9,13 @@ import pytest
 from blocksight import load
 from blocksight.calibration.profile import Profile
 from blocksight.cli import main
+from blocksight.club.pictures import picture_of
 from blocksight.engine.blockness import default_kit
 from blocksight.engine.blokus import DUO, Position
 from blocksight.engine.blokus.record import Record
 from blocksight.export.formats import content_of
-from blocksight.game import Game
-from blocksight.store.pictures import picture_of
+from blocksight.games import game_named
+from blocksight.model.game import Game
 from blocksight.webui.app import create_app, open_services
 from tests.material import (
     AWKWARD_NAMES,
@@ -104,7 +105,7 @@ def test_names_stay_text_in_blksgf(host, elsewhere):
 def test_a_correction_keeps_the_moves_and_a_blank_board_keeps_no_foul(host):
     first, second, third, *rest = finished_moves()
     record = Record(Position.empty()).with_moves([first, second, third, *rest[:9], rest[10]])
-    (game,) = imported(host, content_of(Game("blokus", record), "blksgf"))
+    (game,) = imported(host, content_of(Game(game_named("blokus"), record), "blksgf"))
     path = f"/api/v1/games/{game['id']}"
     assert game["answer"]["legal"] is False
     rows = record.position.painted(None, rest[8].mask & -rest[8].mask).rows()

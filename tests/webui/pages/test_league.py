@@ -9,7 +9,8 @@ from benchmarks.serving import DESKTOP
 from blocksight import Answer
 from blocksight.engine.blokus import DUO, Position, largest_first, playout
 from blocksight.engine.blokus.record import Record
-from blocksight.game import Game
+from blocksight.games import game_named
+from blocksight.model.game import Game
 from tests.material import (
     AWKWARD_NAMES,
     bare_table,
@@ -125,7 +126,7 @@ def test_a_replay_draws_its_moments_and_prints_an_exercise_on_one_sheet(open_pag
     moves = playout(
         Random(1), DUO, player={"blue": lambda _, moves, __: moves[0], "yellow": largest_first}
     )[:8]
-    stored = store.games.add(Game("duo", Record(Position.empty(DUO)).with_moves(moves)))
+    stored = store.games.add(Game(game_named("duo"), Record(Position.empty(DUO)).with_moves(moves)))
     page = open_page(f"{server.url}/games/{stored.id}", DESKTOP)
     press(page, "Replay", "What decided the game?")
     expect(page.locator(".moment").first.locator(".placement")).to_have_count(2)

@@ -10,11 +10,11 @@ from blocksight.calibration.blockness.pieces import (
     miscounts,
     nearest_level,
 )
-from blocksight.engine.blockness.formats.kits import lake_from
 from blocksight.engine.blockness.formats.positions import MAX_ARCHES
+from blocksight.engine.blockness.kit_format import lake_from
 from blocksight.engine.errors import BlocksightError
 from blocksight.engine.fields import MAX_BOARD_SIDE, Field
-from blocksight.game_format import SCHEMA
+from blocksight.model.saved import SCHEMA
 from blocksight.vision.photo import MAX_FILE_BYTES, load_photo
 from blocksight.webui.access import accepts_upload, host_only
 from blocksight.webui.api.bodies import json_body, uploaded

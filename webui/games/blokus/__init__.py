@@ -11,7 +11,7 @@ from blocksight.calibration.profile import Profile
 from blocksight.engine.blokus import VARIANTS
 from blocksight.engine.errors import BlocksightError
 from blocksight.engine.fields import Field
-from blocksight.stamps import is_id
+from blocksight.model.stamps import is_id
 from blocksight.vision.photo import MAX_FILE_BYTES, Photo, load_photo
 from blocksight.webui.access import accepts_upload, host_only
 from blocksight.webui.api.bodies import json_body, uploaded
@@ -54,7 +54,7 @@ def corrections(name: str) -> Response:
     game, jpeg = stored.game, jpegs_of(stored.photos)[0]
     if game.name not in VARIANTS:
         raise BlocksightError(
-            "unknown-game", f"{game.rules.title} needs no colours: each photo shows them."
+            "unknown-game", f"{game.kind.title} needs no colours: each photo shows them."
         )
     if game.record.doubtful:
         raise BlocksightError("unchecked-cells", "Check the doubtful cells first, then try again.")

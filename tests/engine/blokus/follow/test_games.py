@@ -16,8 +16,10 @@ from blocksight.engine.blokus import (
 from blocksight.engine.blokus.game import GameState
 from blocksight.engine.blokus.moves import Move, legal_moves, placements
 from blocksight.engine.errors import MismatchError
-from blocksight.game import Game
-from blocksight.game_format import game_from_dict, game_to_dict
+from blocksight.games import game_named
+from blocksight.games.saved import game_from_dict
+from blocksight.model.game import Game
+from blocksight.model.saved import game_to_dict
 from tests.engine.blokus.follow.tabletop import Tabletop, move_call
 from training.blokus.video_script import MISHAPS, script
 
@@ -88,7 +90,7 @@ def test_a_saved_game_resumes_the_same(seed):
         table.pieces = list(beat.pieces)
         table.look()
         resumed = game_from_dict(
-            json.loads(json.dumps(game_to_dict(Game(variant.name, table.record))))
+            json.loads(json.dumps(game_to_dict(Game(game_named(variant.name), table.record))))
         ).record
         assert (resumed, resumed.now) == (table.record, table.record.now)
 

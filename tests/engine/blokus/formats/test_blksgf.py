@@ -76,10 +76,11 @@ def test_an_anticlockwise_game_is_written_as_a_set_up():
 
 
 def test_a_bare_position_keeps_its_options_and_even_its_fouls():
-    options = Options("basic", (("blue",), ("red",)), {"blue": True, "red": False}, stopped=True)
+    options = Options("basic", (("blue",), ("red",)), stopped=True)
+    said = {"blue": True, "red": False}
     position = draw("BBBBBB.R").position
-    back = read(write_blksgf(GameFile(Record(position), options)))
-    assert (back.record.position, back.options) == (position, options)
+    back = read(write_blksgf(GameFile(Record(position), options, single_last=said)))
+    assert (back.record.position, back.options, back.single_last) == (position, options, said)
 
 
 @pytest.mark.parametrize(

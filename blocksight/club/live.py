@@ -1,0 +1,154 @@
+"""A table in the web app: a referee whose game is the stored one.
+
+Players change the stored game as they would any other, and the referee goes on from there.
+"""
+
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import replace
+
+from blocksight.club.pictures import picture_of
+from blocksight.club.store import Cause, ConflictError, Store, StoredGame
+from blocksight.engine.errors import BlocksightError
+from blocksight.model.framing import Framing
+from blocksight.referee.events import Event
+from blocksight.referee.referee import Referee, TrackingStatus
+from blocksight.vision.photo import load_photo
+
+# Enough to see that something moved. A 720p frame gets there by the quick half-size decode.
+GLANCE_LONG_SIDE = 480
+# A camera sends several frames a second. After this long without one, it has stopped.
+SILENCE_SECONDS = 1.5
+
+
+class LiveTable:
+    """Safe to share between threads. `stored` is only ever what is on disk."""
+
+    def __init__(self, store: Store, table_id: str, referee: Referee) -> None:
+        self.id, self.referee = table_id, referee
+        self.stored: StoredGame | None = None
+        self._store = store
+        self._known: object = None
+        self._lock = threading.Lock()
+        self._camera: str | None = None
+        self._frame_at = 0.0
+        self._is_reading_frame = False
+        self._catch_up()
+
+    @property
+    def camera(self) -> str:
+        """none, live or stopped."""
+        if self._camera is None:
+            return "none"
+        is_live = self._is_reading_frame or time.monotonic() - self._frame_at < SILENCE_SECONDS
+        return "live" if is_live else "stopped"
+
+    def see_frame(self, data: bytes, camera: str) -> list[Event]:
+        """Raises `camera-taken` while another camera is sending: two views never hold still."""
+        if camera != self._camera and self.camera == "live":
+            raise BlocksightError(
+                "camera-taken", "Another camera is watching this table. Stop that one first."
+            )
+        glance = load_photo(data, GLANCE_LONG_SIDE).bgr
+        with self._lock:
+            self._camera, self._frame_at, self._is_reading_frame = camera, time.monotonic(), True
+            try:
+                return self._see(
+                    data,
+                    lambda: self.referee.see_frame(
+                        glance, self._frame_at, lambda: load_photo(data)
+                    ),
+                )
+            finally:
+                self._frame_at, self._is_reading_frame = time.monotonic(), False
+
+    def see_photo(self, data: bytes) -> list[Event]:
+        photo = load_photo(data)
+        with self._lock:
+            if time.monotonic() - self._frame_at >= SILENCE_SECONDS:
+                self._camera = None
+            return self._see(data, lambda: self.referee.see_photo(photo))
+
+    def refresh(self, wait: bool = False) -> None:
+        """Take in the players' changes. A look that is under way does that too."""
+        if self._lock.acquire(blocking=wait):
+            try:
+                self._catch_up()
+            finally:
+                self._lock.release()
+
+    def _see(self, data: bytes, look: Callable[[], list[Event]]) -> list[Event]:
+        """Look, and store what changed. If a person changes the game meanwhile, look again."""
+        while True:
+            self._catch_up()
+            before, begun = self.referee.game, self.referee.games_begun
+            events = look()
+            if self.referee.game is before:
+                return events
+            known, self._known = self._known, None  # so that a failed save is forgotten
+            try:
+                self._save(data, events, known, is_new=self.referee.games_begun > begun)
+            except ConflictError:
+                continue
+            return events
+
+    def _catch_up(self) -> None:
+        with self._store.database.reading():
+            table = self._store.tables.get(self.id)
+            if table != self._known:
+                games, game_id = self._store.games, table.game_id
+                self.stored = games.get(game_id) if game_id else None
+                last_played = self._store.revisions.last_played(game_id).game if game_id else None
+                game = self.stored.game if self.stored else None
+                self.referee.take_up(game, last_played, table.is_left)
+                self._known = table
+
+    def _save(self, data: bytes, events: list[Event], known: object, is_new: bool) -> None:
+        store, referee, game, pictures = self._store, self.referee, self.referee.game, None
+        assert game
+        has_moved = game is referee.last_played
+        is_put_back = referee.status is TrackingStatus.MISMATCH  # the board is being cleared
+        if events and referee.outline and not is_put_back:  # corrections are made on this picture
+            pictures = [picture := picture_of(data)]
+            corners = tuple((x * picture.width, y * picture.height) for x, y in referee.outline)
+            game = replace(game, framing=Framing(corners))
+        cause = Cause.MOVE if has_moved else Cause.CAMERA
+        with store.database.writing():
+            if self.stored and store.tables.get(self.id) != known:
+                raise ConflictError(self.stored)
+            if is_new or not self.stored:
+                stored = store.games.add(game, pictures or (), cause=cause)
+            elif is_put_back:
+                played = store.revisions.last_played(self.stored.id)
+                game = replace(game, framing=played.game.framing)
+                stored = store.games.update(self.stored, game, cause, played.photos)
+            else:
+                stored = store.games.update(self.stored, game, cause, pictures)
+            store.revisions.thin_photos(stored.id)
+            store.tables.seat(self.id, stored.id)
+            seated = store.tables.get(self.id)
+        referee.game, self.stored, self._known = stored.game, stored, seated
+        if has_moved:
+            referee.last_played = stored.game
+
+
+class OpenTables:
+    """The tables in use. One that is forgotten is opened again from the store."""
+
+    def __init__(self, most: int = 16) -> None:
+        self._most = most
+        self._tables: dict[str, LiveTable] = {}
+        self._lock = threading.Lock()
+
+    def get(self, table_id: str, open_table: Callable[[], LiveTable]) -> LiveTable:
+        with self._lock:
+            known = self._tables.pop(table_id, None)
+            table = self._tables[table_id] = known or open_table()
+            if len(self._tables) > self._most:
+                del self._tables[next(iter(self._tables))]
+            return table
+
+    def forget(self) -> None:
+        with self._lock:
+            self._tables.clear()

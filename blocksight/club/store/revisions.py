@@ -1,0 +1,102 @@
+"""Every state that a game has been in."""
+
+import json
+import zlib
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+from blocksight.club.store.database import Database
+from blocksight.club.store.photos import Photos, StoredPhoto
+from blocksight.engine.errors import BlocksightError
+from blocksight.games.saved import game_from_dict
+from blocksight.model.game import Game
+from blocksight.model.stamps import now
+
+_LAST_PLAYED = "SELECT max(number) FROM revisions WHERE game_id = :id AND cause != 'camera'"
+
+
+class Cause(StrEnum):
+    """What made a revision."""
+
+    CREATED = "created"
+    EDIT = "edit"
+    PHOTO = "photo"  # it was read again
+    MOVE = "move"  # the camera saw a move
+    CAMERA = "camera"  # it saw something else, such as a take-back
+    RESTORE = "restore"
+    IMPORT = "import"
+
+
+@dataclass(frozen=True)
+class StoredGame:
+    id: str
+    revision: int
+    """Goes up by one with every change."""
+    game: Game
+    photos: tuple[StoredPhoto, ...]
+    """The game's corners are in pixels of the first."""
+
+
+class Revisions:
+    def __init__(self, database: Database, photos: Photos) -> None:
+        self._database, self._photos = database, photos
+
+    def keep_current(self, game_id: str, cause: Cause) -> None:
+        """Add the game as its row now has it."""
+        with self._database.writing() as sql:
+            row = sql.execute("SELECT * FROM games WHERE id = ?", (game_id,)).fetchone()
+            sql.execute(
+                "INSERT INTO revisions VALUES (?, ?, ?, ?, ?, ?, ?)",
+                (game_id, row["revision"], now(), cause, row["photos"], *packed(row)),
+            )
+
+    def listed(self, game_id: str) -> list[dict[str, Any]]:
+        """Newest first."""
+        with self._database.reading() as sql:
+            query = (
+                "SELECT number, made_at, cause, summary FROM revisions "
+                "WHERE game_id = ? ORDER BY number DESC"
+            )
+            rows = sql.execute(query, (game_id,)).fetchall()
+        return [
+            {"revision": number, "made_at": made_at, "cause": cause, **json.loads(summary)}
+            for number, made_at, cause, summary in rows
+        ]
+
+    def get(self, game_id: str, number: int) -> StoredGame:
+        """With those of its photos that are still kept. Raises `not-found`."""
+        with self._database.reading() as sql:
+            query = "SELECT photos, document FROM revisions WHERE game_id = ? AND number = ?"
+            row = sql.execute(query, (game_id, min(number, 2**62))).fetchone()
+            if row is None:
+                raise BlocksightError("not-found", "This game has no such revision.")
+            photos = self._photos.with_ids(json.loads(row["photos"]))
+        document = json.loads(zlib.decompress(row["document"]))
+        if not photos:
+            document["position"] |= {"corners": None, "camera": None}
+        return StoredGame(game_id, number, game_from_dict(document), photos)
+
+    def last_played(self, game_id: str) -> StoredGame:
+        """The game after its latest move, or a person's latest change."""
+        with self._database.reading() as sql:
+            return self.get(game_id, sql.execute(_LAST_PLAYED, {"id": game_id}).fetchone()[0])
+
+    def thin_photos(self, game_id: str) -> None:
+        """A followed game keeps its latest picture, that of its last move, and any final ones."""
+        with self._database.writing() as sql:
+            sql.execute(
+                f"""DELETE FROM photos WHERE game_id = :id AND id NOT IN (
+                    SELECT kept.value FROM revisions, json_each(revisions.photos) AS kept
+                    WHERE game_id = :id AND (
+                        json_extract(summary, '$.result.finished')
+                        OR number IN (({_LAST_PLAYED}), (SELECT revision FROM games WHERE id = :id))
+                    )
+                )""",
+                {"id": game_id},
+            )
+
+
+def packed(row: Any) -> tuple[str, bytes]:
+    """A game's summary and document, as a revision holds them."""
+    return row["summary"], zlib.compress(row["document"].encode())

@@ -1,0 +1,81 @@
+"""A game as text for people."""
+
+from collections.abc import Iterable
+
+from blocksight.engine.verdict import Question, Verdict
+from blocksight.games import display_of
+from blocksight.model.game import Game
+
+_FLAGS = {
+    "single-last": "--single-last {colour} or --single-last none",
+    "left-over": "--left-over {colour}=N",
+    "highest-head": "--highest-head COLOUR",
+}
+
+
+def format_report(game: Game, source: str | None = None) -> str:
+    """The result and its reason come first, and then the board."""
+    verdict, title = game.verdict, game.kind.title
+    sections = [
+        [f"{source}: {title}" if source else title, result_line(verdict), *_remarks(game)],
+        display_of(game.name).describe(game.record, verdict),
+        _sides(verdict),
+    ]
+    return "\n\n".join("\n".join(map(printable, lines)) for lines in sections if lines)
+
+
+def printable(text: str) -> str:
+    """One line with no control characters, so that a file cannot steer the terminal."""
+    return "".join(each if each.isprintable() else repr(each)[1:-1] for each in text)
+
+
+def result_line(verdict: Verdict) -> str:
+    leaders = verdict.leaders
+    if not leaders:
+        return "Nothing has been played yet."
+    *others, last = (_side_name(verdict, side.colours) for side in leaders)
+    names = f"{', '.join(others)} and {last}" if others else last
+    label = "Winner" if len(leaders) == 1 else "Joint winners"
+    notes = []
+    if not verdict.finished:
+        label = "Leading"
+        notes.append("the game may be over" if verdict.finished is None else "the game is not over")
+    if verdict.provisional:
+        notes.append("provisional")
+    if verdict.legal is False:
+        notes.append("with a foul in the game")
+    line = f"{label}: {names}, with {leaders[0].score}" + (
+        f" ({'; '.join(notes)})" if notes else ""
+    )
+    return f"{line}. {verdict.reason}" if verdict.reason else line
+
+
+def _side_name(verdict: Verdict, colours: Iterable[str]) -> str:
+    return " + ".join(map(verdict.name_of, colours))
+
+
+def _sides(verdict: Verdict) -> list[str]:
+    """Only where they say more than the colours' own scores."""
+    scoring = {colour for side in verdict.sides for colour in side.colours}
+    lines = [
+        f"{_side_name(verdict, side.colours)}: {side.score}"
+        for side in verdict.sides
+        if len(scoring) > len(verdict.sides)
+    ]
+    shared = [colour for colour in verdict.colours if colour not in scoring]
+    return lines + [f"{verdict.name_of(colour)} is shared and does not score" for colour in shared]
+
+
+def _remarks(game: Game) -> list[str]:
+    verdict = game.verdict
+    fouls = [
+        f"{'Foul' if each.certain else 'Unsure'} ({each.rule}): {each.message}"
+        for each in verdict.violations
+    ]
+    advice = (f"Advice: {each.message}" for each in game.advice)
+    return [*(fouls or ["No fouls."]), *map(_question, verdict.questions), *advice]
+
+
+def _question(question: Question) -> str:
+    flag = _FLAGS.get(question.kind, "").format(colour=question.colour)
+    return f"Question: {question.message}" + (f" Answer with {flag}." if flag else "")

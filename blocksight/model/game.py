@@ -1,0 +1,119 @@
+"""A game: its one record, who played it, and what they agreed. The verdict follows from those."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Self
+
+from blocksight.engine.fields import Field
+from blocksight.engine.log import Entry, EntryKind, Turn
+from blocksight.engine.options import Options
+from blocksight.engine.verdict import Advice, Verdict
+from blocksight.model.framing import Framing
+from blocksight.model.rules import BoardGame, Json, Rules
+from blocksight.model.stamps import now
+
+# When play has gone once round the table, the players have let a foul stand.
+ALERT_LIFE_ENTRIES = 5
+
+
+@dataclass(frozen=True)
+class Game:
+    kind: BoardGame
+    record: Any
+    """Where it started and what was done since, in that game's own type."""
+    options: Options = field(default_factory=Options)
+    framing: Framing = field(default_factory=Framing)
+    players: Mapping[str, str] = field(default_factory=dict)
+    """The name of each colour's player."""
+    title: str = ""
+    played_at: str | None = None
+    """None until it is stored, unless a file or a photo says."""
+    hints: bool = True
+    stood: frozenset[int] = frozenset()
+    """The places in `entries` of the fouls that the players have let stand."""
+    is_reopened: bool = False
+    """Nobody can move, but a person has let the camera change the game again."""
+    answers: Json = field(default_factory=dict)
+    """What the players said to the game's own questions. Only its rules look inside."""
+    file_id: str | None = field(default=None, compare=False)
+    """Its id in the history that it was exported from."""
+
+    @property
+    def name(self) -> str:
+        return self.kind.name
+
+    @property
+    def rules(self) -> Rules[Any]:
+        return self.kind.rules
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        return self.rules.judge(self.record, self.options, self.answers)
+
+    @cached_property
+    def entries(self) -> Sequence[Entry]:
+        return self.rules.entries(self.record)
+
+    @property
+    def advice(self) -> tuple[Advice, ...]:
+        return (*self.framing.advice, *self.verdict.advice)
+
+    @property
+    def turn(self) -> Turn:
+        turn = self.rules.turn(self.record)
+        return replace(turn, to_move=None, likely=None) if self.verdict.finished else turn
+
+    @property
+    def is_final(self) -> bool:
+        """Only a person changes a final game. A foul in the last move can still be put right."""
+        if not self.verdict.finished:
+            return False
+        moves = [at for at, entry in enumerate(self.entries) if entry.kind is EntryKind.MOVE]
+        is_open = self.is_reopened or any(at in self.alerts for at in moves[-1:])
+        return self.options.stopped or not is_open
+
+    @property
+    def move_count(self) -> int:
+        return sum(entry.kind is EntryKind.MOVE for entry in self.entries)
+
+    @property
+    def alerts(self) -> list[int]:
+        """The places in `entries` of the fouls that the players have yet to deal with."""
+        entries = self.entries
+
+        def is_open(at: int) -> bool:
+            colour = entries[at].colour
+            moved_since = any(
+                e.kind is EntryKind.MOVE and e.colour == colour for e in entries[at + 1 :]
+            )
+            is_made_good = entries[at].kind is EntryKind.PASS and moved_since
+            return bool(entries[at].foul) and at not in self.stood and not is_made_good
+
+        return list(filter(is_open, range(len(entries))[-ALERT_LIFE_ENTRIES:]))
+
+    def with_record(self, record: Any) -> Self:
+        """A foul that stood still stands, and so do the answers that still hold."""
+        entries, stood = self.rules.entries(record), [self.entries[at] for at in self.stood]
+        kept = frozenset(at for at, entry in enumerate(entries) if entry.foul and entry in stood)
+        if record == self.record:
+            return self
+        answers = self.rules.answers_kept(self.answers, self.record, record)
+        return replace(self, record=record, answers=answers, stood=kept, is_reopened=False)
+
+    def with_agreed_keys(self, record: Any) -> Field:
+        """Another record's position, with this game's choices that no photo shows."""
+        own = self.rules.position_keys(self.record)
+        agreed = {key: own[key] for key in self.rules.AGREED_KEYS if key in own}
+        return Field(self.rules.position_keys(record) | agreed)
+
+    def made_final(self, is_final: bool) -> Self:
+        """As the players say."""
+        in_play = replace(self, options=replace(self.options, stopped=False), is_reopened=False)
+        if in_play.verdict.finished:
+            stood = self.stood.union(self.alerts if is_final else ())
+            return replace(in_play, is_reopened=not is_final, stood=stood)
+        return replace(in_play, options=replace(self.options, stopped=is_final))
+
+    def dated(self) -> Self:
+        return self if self.played_at else replace(self, played_at=now())

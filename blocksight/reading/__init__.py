@@ -1,0 +1,1 @@
+"""Photos, films and files in; an answer out."""
