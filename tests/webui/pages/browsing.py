@@ -4,6 +4,7 @@ import time
 
 import cv2
 import numpy as np
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 BOARD = ".correction .board-picture > svg"
@@ -84,6 +85,22 @@ def choose(page, files):
 
 def fits_the_width(page):
     return page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+
+
+def serious_findings(page):
+    """What axe-core finds serious or critical on the page as it stands, in light and in dark."""
+    findings = []
+    # Only the contrast differs in the dark.
+    for scheme, rules in (("dark", {"runOnly": ["color-contrast"]}), ("light", {})):
+        page.emulate_media(color_scheme=scheme)
+        report = Axe().run(page, options={"resultTypes": ["violations"], **rules}).response
+        findings += [
+            f"{scheme}: {violation['id']}: {node['html']}"
+            for violation in report["violations"]
+            if violation["impact"] in ("serious", "critical")
+            for node in violation["nodes"]
+        ]
+    return findings
 
 
 def is_uncovered(locator):
