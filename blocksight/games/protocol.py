@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from blocksight.engine.fields import Field
+from blocksight.engine.levels import HINT_LEVEL
 from blocksight.engine.options import Options
 from blocksight.engine.verdict import Cell, Verdict
 from blocksight.model.drawing import Drawing
@@ -167,8 +168,18 @@ class Coach(Protocol[Shown]):
 
     def moves(self, record: Shown, colour: str) -> list[Placement]: ...
 
-    def hint(self, record: Shown, colour: str, options: Options) -> Placement | None:
-        """None if the colour cannot move. The options' sides tell friend from foe."""
+    def hint(
+        self,
+        record: Shown,
+        colour: str,
+        options: Options,
+        level: int = HINT_LEVEL,
+        seed: int | None = None,
+    ) -> Placement | None:
+        """None if the colour cannot move. The options' sides tell friend from foe.
+
+        The same arguments always give the same move. A player with a `seed` varies with it.
+        """
 
     def review(self, record: Shown, options: Options) -> list[Moment]: ...
 

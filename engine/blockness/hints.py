@@ -3,9 +3,11 @@
 import math
 from collections.abc import Collection
 from dataclasses import dataclass
+from random import Random
 
 from blocksight.engine.blockness.position import Move, Position
 from blocksight.engine.blockness.rules import Rules, legal_moves
+from blocksight.engine.levels import HINT_LEVEL, checked_level, noticed
 
 # Weights against the logarithm of one's own number of placements.
 CROWDING_OTHERS = 1.0
@@ -29,7 +31,12 @@ class Hint:
 
 
 def hint(
-    position: Position, colour: str, rules: Rules, partners: Collection[str] = ()
+    position: Position,
+    colour: str,
+    rules: Rules,
+    partners: Collection[str] = (),
+    level: int = HINT_LEVEL,
+    seed: int | None = None,
 ) -> Hint | None:
     """The best move by one turn's look ahead; None if the colour cannot move."""
     others = [other for other in position.colours if other != colour and other not in partners]
@@ -47,5 +54,12 @@ def hint(
         )
         return worth, Hint(move, own, others_before - sum(theirs))
 
-    weighed = [weigh(move) for move in legal_moves(position, colour, rules)]
+    weighed = [
+        weigh(move)
+        for move in noticed(
+            legal_moves(position, colour, rules),
+            (1, 2, 5, None, None)[checked_level(level) - 1],
+            Random(seed or 0),
+        )
+    ]
     return max(weighed, key=lambda pair: pair[0])[1] if weighed else None

@@ -1,6 +1,7 @@
 """A strong move, and why."""
 
 from dataclasses import dataclass
+from random import Random
 
 from blocksight.engine.blokus.bitboard import Bitboard
 from blocksight.engine.blokus.judge import colours_in_play, named_sides
@@ -8,8 +9,9 @@ from blocksight.engine.blokus.moves import Move, legal_moves, open_corners
 from blocksight.engine.blokus.notation import format_cells
 from blocksight.engine.blokus.record import Record
 from blocksight.engine.blokus.rules import TileNames, tile_name
-from blocksight.engine.blokus.search import Seat, best_move
+from blocksight.engine.blokus.search import Seat, move_at
 from blocksight.engine.blokus.variant import Colour, Variant
+from blocksight.engine.levels import HINT_LEVEL, checked_level
 from blocksight.engine.options import Options
 
 
@@ -60,10 +62,16 @@ def seats_of(record: Record, colour: Colour, options: Options) -> list[Seat]:
     ]
 
 
-def suggest(record: Record, colour: Colour, options: Options) -> Suggestion | None:
+def suggest(
+    record: Record,
+    colour: Colour,
+    options: Options,
+    level: int = HINT_LEVEL,
+    seed: int | None = None,
+) -> Suggestion | None:
     """None if the colour cannot move. The same position always gives the same move."""
     seats = seats_of(record, colour, options)
-    if (mask := best_move(seats)) is None:
+    if (mask := move_at(checked_level(level), seats, Random(seed or 0))) is None:
         return None
     blocked = 0
     for seat in seats:

@@ -18,6 +18,7 @@ from blocksight.engine.blokus.pieces import PIECE_BY_OUTLINE, SINGLE, Piece, out
 from blocksight.engine.blokus.position import Position
 from blocksight.engine.blokus.scoring import ALL_PLACED_BONUS, SINGLE_LAST_BONUS
 from blocksight.engine.blokus.variant import Colour
+from blocksight.engine.levels import HINT_LEVEL, noticed
 
 # A cell within so many steps of an open corner counts as this much of a placed square.
 REACH_STEPS, REACH_VALUE = 3, 0.33
@@ -239,3 +240,12 @@ class Search:
 def best_move(seats: Sequence[Seat], work: float = HINT_WORK) -> Bitboard | None:
     """The cells of the first seat's move, or None if it has none."""
     return next((mask for _, mask in Search(seats).ranked(work)), None)
+
+
+def move_at(level: int, seats: Sequence[Seat], rng: Random) -> Bitboard | None:
+    """The lower levels notice only some of the moves, and do not look ahead."""
+    if level >= HINT_LEVEL:
+        return best_move(seats) if level == HINT_LEVEL else best_move(seats, 3 * HINT_WORK)
+    search = Search(seats)
+    masks = noticed(search.moves(search.start, 0), (2, 8, 100)[level - 1], rng)
+    return max(search._valued(search.start, 0, masks))[2] if masks else None

@@ -9,6 +9,7 @@ from blocksight.engine.blockness.formats.positions import move_to_dict, position
 from blocksight.engine.blockness.progress import in_words
 from blocksight.engine.blockness.record import Record
 from blocksight.engine.errors import BlocksightError
+from blocksight.engine.levels import HINT_LEVEL
 from blocksight.engine.options import Options
 from blocksight.games.protocol import Moment, Placement
 
@@ -18,10 +19,12 @@ def moves(record: Record, colour: str) -> list[Placement]:
     return [_placement(move, record) for move in legal_moves(record.position, player, rules)]
 
 
-def hint(record: Record, colour: str, options: Options) -> Placement | None:
+def hint(
+    record: Record, colour: str, options: Options, level: int = HINT_LEVEL, seed: int | None = None
+) -> Placement | None:
     player, rules = _player(record, colour)
     partners = next((side for side in options.sides or () if player in side), ())
-    if (best := hints.hint(record.position, player, rules, partners)) is None:
+    if (best := hints.hint(record.position, player, rules, partners, level, seed)) is None:
         return None
     move = _placement(best.move, record)
     caveat = "" if record.kit else " Your set is not calibrated: it may lack this segment."

@@ -12,6 +12,7 @@ from blocksight.engine.blokus.log import move_in_words
 from blocksight.engine.blokus.notation import format_cells
 from blocksight.engine.blokus.record import Record
 from blocksight.engine.blokus.review import turning_points
+from blocksight.engine.levels import HINT_LEVEL
 from blocksight.engine.options import Options
 from blocksight.engine.verdict import Cell
 from blocksight.games.protocol import Moment, Placement
@@ -23,8 +24,11 @@ def moves(record: Record, colour: str) -> list[Placement]:
     return [_placement(move, record) for move in reversed(found)]
 
 
-def hint(record: Record, colour: str, options: Options) -> Placement | None:
-    if (found := suggest(record, record.variant.colour_named(colour), options)) is None:
+def hint(
+    record: Record, colour: str, options: Options, level: int = HINT_LEVEL, seed: int | None = None
+) -> Placement | None:
+    found = suggest(record, record.variant.colour_named(colour), options, level, seed)
+    if found is None:
         return None
     details = {
         "corners_gained": to_lists(found.corners_gained),
