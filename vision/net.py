@@ -1,5 +1,6 @@
 """Running the shipped nets."""
 
+import os
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -27,6 +28,8 @@ def run_net(model_path: Path, batch: Floats) -> Floats:
 
 @cache
 def _session(model_path: Path) -> Any:
+    # Unless told before it is imported, it keeps a device id and a log of events to send home.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
 
     options = onnxruntime.SessionOptions()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import os
 import re
+import struct
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -28,6 +29,7 @@ PhotoSource: TypeAlias = (
 
 MAX_FILE_BYTES = 60 * 1024 * 1024
 MAX_PIXELS = 210_000_000
+MAX_SIDE_PIXELS = 65_535  # as in a JPEG
 # A board that fills half of this still has 25 pixels a cell.
 WORKING_LONG_SIDE = 1000
 # A JPEG is halved until it is under twice the size asked for, which is at most 1600.
@@ -42,10 +44,6 @@ FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "BMP", "GIF", "TIFF")
 FORMAT_ADVICE = "Use a JPEG, PNG, WebP, HEIC or AVIF photo."
 HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
 PICTURE_START = re.compile(rb"\xff\xd8\xff|\x89PNG|RIFF....WEBP|....ftyp(avi|he|m[is]f)", re.DOTALL)
-
-# Pillow's own guard is process-wide and would refuse a phone's 200 MP photo; ours stands in.
-if Image.MAX_IMAGE_PIXELS is not None:
-    Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, MAX_PIXELS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -164,6 +162,9 @@ def _too_many_pixels() -> BlocksightError:
 def _checked(image: Image.Image) -> Image.Image:
     if image.width * image.height > MAX_PIXELS:
         raise _too_many_pixels()
+    if max(image.size) > MAX_SIDE_PIXELS:
+        message = f"The picture is over {MAX_SIDE_PIXELS:,} pixels long. Crop it to the board."
+        raise BlocksightError("too-large", message)
     return image
 
 
@@ -176,22 +177,30 @@ def _opened(data: bytes) -> Iterator[Image.Image]:
         raise BlocksightError(
             "too-large", f"The file is over {MAX_FILE_BYTES >> 20} MB. Save a smaller copy."
         )
+    with _decoding(), _header(data) as image:
+        yield _checked(image)
+
+
+def _header(data: bytes) -> Image.Image:
+    """As `Image.open`, less its limit on pixels. That would refuse a phone's 200 MP photo, and can
+    be raised only for the whole of the user's program."""
     formats = [*FORMATS]
     if data[4:8] == b"ftyp" and data[8:12] in HEIF_BRANDS:
         import pillow_heif
 
         pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
         formats.append("HEIF")
-    with _decoding():
-        try:
-            image = Image.open(io.BytesIO(data), formats=formats)
-        except UnidentifiedImageError:
-            if PICTURE_START.match(data):
-                raise
-            message = f"This is not a picture. {FORMAT_ADVICE}"
-            raise BlocksightError("not-an-image", message) from None
-        with image:
-            yield _checked(image)
+    Image.preinit()
+    for name in formats:
+        if name not in Image.OPEN:
+            Image.init()
+        opener, accepts = Image.OPEN[name]
+        if accepts and accepts(data[:16]) is True:
+            with suppress(SyntaxError, IndexError, TypeError, struct.error):
+                return opener(io.BytesIO(data), "")
+    if PICTURE_START.match(data):
+        raise UnidentifiedImageError
+    raise BlocksightError("not-an-image", f"This is not a picture. {FORMAT_ADVICE}")
 
 
 @contextmanager
@@ -200,7 +209,8 @@ def _decoding() -> Iterator[None]:
     try:
         yield
     except (Image.DecompressionBombError, MemoryError):
-        raise _too_many_pixels() from None
+        message = "The picture has too many pixels to decode. Save a smaller copy."
+        raise BlocksightError("too-large", message) from None
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError, cv2.error):
         raise BlocksightError(
             "damaged-image", "The picture is cut off or damaged. Copy it again, or take another."

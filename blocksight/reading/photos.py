@@ -26,6 +26,8 @@ from blocksight.vision.photo import Photo, PhotoSource, file_bytes, load_photo
 MAX_VIEWS = 8
 FRAMES_OF_A_FILM = 5
 DARK_LEVEL = 55  # of 255
+# An array is read again with red and blue swapped only if more cells than this are in doubt.
+SWAPPED_DOUBTS = 8
 SWAPPED = Advice(
     "channel-order",
     "This array makes sense only with red and blue swapped. Arrays are read as BGR: "
@@ -82,7 +84,7 @@ def read_views(
         if is_array and _doubts_when_swapped(views, game, request) is not None:
             raise NoBoardError(SWAPPED.message) from None
         raise
-    if is_array and answer.uncertain:
+    if is_array and len(answer.uncertain) > SWAPPED_DOUBTS:
         doubts = _doubts_when_swapped(views, game, request)
         if doubts is not None and doubts < len(answer.uncertain) / 2:
             answer = replace(answer, played=with_advice(answer.played, SWAPPED))

@@ -1,3 +1,6 @@
+import os
+import subprocess
+import sys
 from importlib.resources import files
 
 import cv2
@@ -22,3 +25,15 @@ def test_opencv_gives_what_onnx_runtime_does(model, monkeypatch):
     expected = net.run_net(model, batch)
     monkeypatch.setattr(net, "HAS_ONNX_RUNTIME", False)
     assert net.run_net(model, batch) == pytest.approx(expected, abs=1e-3)
+
+
+def test_reading_leaves_no_telemetry_and_pillows_limit_as_it_was(sample, tmp_path):
+    program = (
+        "import sys, blocksight, PIL.Image as Image; limit = Image.MAX_IMAGE_PIXELS;"
+        "blocksight.read_photo(sys.argv[1]); assert Image.MAX_IMAGE_PIXELS == limit < 10**8"
+    )
+    # ONNX Runtime also keeps quiet where a variable says that it runs in CI.
+    bare = {name: os.environ[name] for name in ("PYTHONPATH", "SYSTEMROOT") if name in os.environ}
+    home = dict.fromkeys(("HOME", "XDG_CACHE_HOME", "LOCALAPPDATA"), str(tmp_path))
+    subprocess.run([sys.executable, "-c", program, sample.path], env=bare | home, check=True)
+    assert list(tmp_path.iterdir()) == []

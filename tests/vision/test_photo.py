@@ -119,6 +119,7 @@ def test_the_limits_are_checked_before_decoding(tmp_path):
     assert refusal(tmp_path / "big.jpg") == "too-large"
     assert refusal(png_claiming(15000, 15000)) == "too-large"
     assert refusal(png_claiming(60000, 60000)) == "too-large"
+    assert refusal(png_claiming(100_000_000, 1)) == "too-large"
     assert decode_cost_bytes(png_claiming(16320, 12240)) > 16320 * 12240 * 4
 
 

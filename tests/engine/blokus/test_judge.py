@@ -91,14 +91,17 @@ def test_players_may_stop_early():
         (SINGLE_AT_AN_END, {"single_last": {"red": True}}, 15, True),
         (SINGLE_AT_AN_END, {"scoring": "basic", "single_last": "blue"}, 0, False),
         (SINGLE_AT_AN_END, {"scoring": "basic"}, 0, False),
-        (SINGLE_AT_AN_END, {"sides": "yellow,red,green"}, 15, False),
+        (SINGLE_AT_AN_END, {"sides": "red,green"}, 15, False),
         (SINGLE_AS_A_LINK, {}, 15, False),
         (SINGLE_AS_A_LINK, {"single_last": "blue"}, 15, False),
     ],
     ids=range(9),
 )
 def test_the_single_square_is_asked_about_only_when_it_matters(picture, options, score, asked):
-    verdict = judge(draw(picture), agreed(**options), single_last_from(options.get("single_last")))
+    table = draw(picture).start
+    for colour, corner in ((RED, "t1"), (GREEN, "a1")):
+        table = table.painted(colour, parse_cells(corner, CLASSIC))
+    verdict = judge(Record(table), agreed(**options), single_last_from(options.get("single_last")))
     assert verdict.colours[BLUE].score == score
     assert [question.kind for question in verdict.questions] == ["single-last"] * asked
 
