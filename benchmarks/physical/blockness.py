@@ -6,6 +6,7 @@ file of the truth. Games already there are skipped, so the command can be stoppe
 
 import argparse
 import json
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
@@ -13,7 +14,7 @@ import cv2
 
 from benchmarks.physical import studio
 from benchmarks.physical.blockness_monsters import UNFAMILIAR
-from benchmarks.physical.blockness_scene import PICTURE_SIZE, lay_table
+from benchmarks.physical.blockness_scene import PICTURE_SIZE, Table, lay_table
 from blocksight.engine.blockness import default_kit, position_after
 from blocksight.engine.blockness.formats.positions import position_to_dict
 from training.blockness.kits import random_game, random_kit
@@ -27,8 +28,11 @@ DEFAULT_KIT_EVERY = 5
 # The film has only the frames that the reader would choose: each takes seconds to render.
 FILM_FRAMES, FILM_SWEEP_DEGREES = 5, (120.0, 330.0)
 
+# A quick game has no film, and smaller, grainier photos. It takes a tenth of the time.
+SAMPLES, FEW_SAMPLES, SMALL_SIZE = 9, 4, (960, 720)
 
-def render_game(number: int, folder: Path) -> None:
+
+def render_game(number: int, folder: Path, is_quick: bool = False) -> None:
     rng, style = Random(FIRST_SEED + number), UNFAMILIAR[number % len(UNFAMILIAR)]
     truth = folder / f"{style}-{number}.json"
     if truth.exists():
@@ -39,12 +43,19 @@ def render_game(number: int, folder: Path) -> None:
     azimuth = rng.uniform(0, 360)
     for letter, turn in (("a", 0), ("b", rng.choice((-1, 1)) * rng.uniform(60, 180))):
         camera = table.camera(rng, rng.uniform(*TILT_DEGREES), azimuth + turn)
-        cv2.imwrite(
-            str(folder / f"{truth.stem}{letter}.jpg"), studio.photograph(table.scene, camera)
+        photo = (
+            studio.photograph(table.scene, replace(camera, size=SMALL_SIZE), FEW_SAMPLES)
+            if is_quick
+            else studio.photograph(table.scene, camera, SAMPLES)
         )
-    film = cv2.VideoWriter(
-        str(truth.with_suffix(".mp4")), cv2.VideoWriter.fourcc(*"mp4v"), 1, PICTURE_SIZE
-    )
+        cv2.imwrite(str(folder / f"{truth.stem}{letter}.jpg"), photo)
+    if not is_quick:
+        _film(table, rng, truth.with_suffix(".mp4"))
+    truth.write_text(json.dumps({"game": "blockness", **position_to_dict(position)}))
+
+
+def _film(table: Table, rng: Random, file: Path) -> None:
+    film = cv2.VideoWriter(str(file), cv2.VideoWriter.fourcc(*"mp4v"), 1, PICTURE_SIZE)
     azimuth, sweep, tilt = (
         rng.uniform(0, 360),
         rng.uniform(*FILM_SWEEP_DEGREES),
@@ -52,9 +63,8 @@ def render_game(number: int, folder: Path) -> None:
     )
     for frame in range(FILM_FRAMES):
         camera = table.camera(rng, tilt + rng.uniform(-6, 6), azimuth + sweep * frame / FILM_FRAMES)
-        film.write(studio.photograph(table.scene, camera, samples=4))
+        film.write(studio.photograph(table.scene, camera, FEW_SAMPLES))
     film.release()
-    truth.write_text(json.dumps({"game": "blockness", **position_to_dict(position)}))
 
 
 def main() -> None:
@@ -62,10 +72,11 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=GAMES)
     parser.add_argument("--first", type=int, default=FIRST_GAME, help="the first game's number")
     parser.add_argument("--folder", type=Path, default=FOLDER)
+    parser.add_argument("--quick", action="store_true", help="small photos, and no films")
     args = parser.parse_args()
     args.folder.mkdir(parents=True, exist_ok=True)
     for number in range(args.first, args.first + args.games):
-        render_game(number, args.folder)
+        render_game(number, args.folder, args.quick)
 
 
 if __name__ == "__main__":
