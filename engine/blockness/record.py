@@ -30,6 +30,8 @@ class Doubt:
     message: str
     colour: str | None = None
     holes: tuple[Hole, ...] = ()
+    readings: tuple[Position, ...] = ()
+    """For a count: what the monster may be, the likeliest first. Other colours are ignored."""
 
     @property
     def concerns_count(self) -> bool:
