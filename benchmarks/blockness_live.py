@@ -2,17 +2,21 @@
 
 Each game has its own kit, and one picture after each move, from the renderer that training uses.
 The camera shifts a little every time, and the box is turned once. Somewhere in each game one foul
-is made and then put right. Odd games are followed with their kit, and even ones without.
+is made and then put right, and somewhere else a head or tail is forgotten for a turn. Odd games are
+followed with their kit, and even ones without.
 """
 
 import argparse
+import pickle
 import time
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
+from pathlib import Path
 from random import Random
 from statistics import median
+from typing import NamedTuple
+from unittest.mock import patch
 
 from benchmarks.blockness_photos import frame_change, moved_arch, moved_hole
 from blocksight.calibration.profile import Profile
@@ -29,25 +33,29 @@ from blocksight.engine.blockness import (
 from blocksight.engine.blockness.fouls import Rule, why_illegal
 from blocksight.engine.blockness.position import DIRECTIONS
 from blocksight.engine.blockness.rules import can_move, pieces_left
-from blocksight.referee import Event, Referee
+from blocksight.engine.errors import NoBoardError
+from blocksight.referee import Referee
+from blocksight.vision.blockness import tracking
+from blocksight.vision.blockness.detect.view import LakeView, view_lake
 from blocksight.vision.photo import load_photo
 from training.blockness.games import Game
 from training.blockness.kits import random_game, random_kit
 from training.blockness.render import render
 
 FIRST_SEED = 8_000_000_000  # far from the seeds that training uses
-GAMES = 300, 360  # the referee was tuned on those before
+GAMES = 400, 460  # the referee was tuned on those before
 OFF_CORNER = 20  # degrees that the camera stands from one of the box's diagonals, at most
 HEAD_ROOM = 1.2  # pitches above an end, for an arch to pass over what stands there
 # `hole-taken` cannot be built in plastic.
-ANY_SET = (
-    Rule.PASSES_UNDER,
-    Rule.OVER_END,
-    Rule.BROKEN_CHAIN,
-    Rule.MISPLACED_END,
-    Rule.PIECE_MOVED,
-)
+ANY_SET = (Rule.PASSES_UNDER, Rule.OVER_END, Rule.BROKEN_CHAIN, Rule.PIECE_MOVED)
 OWN_SET = (Rule.NOT_IN_SET, Rule.OUTSIDE_LAKE, Rule.WRONG_START, Rule.OUT_OF_TURN)
+
+
+class Mishap(NamedTuple):
+    rule: Rule
+    after: int
+    """It is shown after this many moves."""
+    position: Position
 
 
 @dataclass(frozen=True)
@@ -56,16 +64,18 @@ class Script:
     kit: Kit
     has_kit: bool
     moves: Sequence[Move]
-    rule: Rule
-    foul_after: int
-    """The foul is shown after this many moves."""
-    fouled: Position
+    foul: Mishap
+    forgotten_end: Mishap
 
-    def positions(self) -> Iterator[Position]:
+    def scenes(self) -> Iterator[tuple[Position, Rule | None]]:
+        """Each position in turn, with the foul that should be called on it."""
         for count in range(len(self.moves) + 1):
-            yield position_after(self.moves[:count])
-            if count == self.foul_after:
-                yield from (self.fouled, position_after(self.moves[:count]))
+            position = position_after(self.moves[:count])
+            yield position, None
+            if count == self.foul.after:
+                yield from ((self.foul.position, self.foul.rule), (position, None))
+            if count == self.forgotten_end.after:
+                yield self.forgotten_end.position, self.forgotten_end.rule
 
 
 @dataclass(frozen=True)
@@ -73,7 +83,7 @@ class Result:
     is_exact: bool
     """Colour, holes, height and end of every move, in order."""
     is_exact_but_for_heights: bool
-    is_called: bool
+    called: set[Rule]
     false_alarms: int
     seconds: list[float]
 
@@ -88,12 +98,20 @@ def script_for(number: int) -> Script:
         kit = random_kit(rng)
         rules, moves = random_game(rng, kit)
         as_refereed = Rules(kit, rules.players)  # passing over one's own end is no foul
-        counts = [1] if rule is Rule.WRONG_START else range(2 * rules.players, len(moves) - 1)
-        for count in rng.sample(counts, len(counts)):
-            if ways := list(_fouls(rule, moves, count, as_refereed)):
-                return Script(
-                    FIRST_SEED + number, kit, has_kit, moves, rule, count, rng.choice(ways)
-                )
+        counts = range(2 * rules.players, len(moves) - 1)
+        foul = _mishap(rule, moves, [1] if rule is Rule.WRONG_START else counts, as_refereed, rng)
+        apart = [count for count in counts if foul and abs(count - foul.after) > 1]
+        if foul and (end := _mishap(Rule.MISPLACED_END, moves, apart, as_refereed, rng)):
+            return Script(FIRST_SEED + number, kit, has_kit, moves, foul, end)
+
+
+def _mishap(
+    rule: Rule, moves: Sequence[Move], counts: Sequence[int], rules: Rules, rng: Random
+) -> Mishap | None:
+    for count in rng.sample(counts, len(counts)):
+        if ways := list(_fouls(rule, moves, count, rules)):
+            return Mishap(rule, count, rng.choice(ways))
+    return None
 
 
 def _fouls(rule: Rule, moves: Sequence[Move], count: int, rules: Rules) -> Iterator[Position]:
@@ -156,34 +174,51 @@ def _is_clear_case(position: Position, move: Move, rule: Rule, rules: Rules) -> 
     return all(why_illegal(position, each, rules) for each in tellings)
 
 
-def follow(script: Script, note: Callable[[str], None], off_corner: float = OFF_CORNER) -> Result:
+def views_of(script: Script, off_corner: float) -> Iterator[LakeView | None]:
+    """What the nets make of each scene; None where they find no lake."""
     rng = Random(script.seed)
-    referee = Referee(
-        "blockness", Profile().with_set("blockness", script.kit if script.has_kit else None)
-    )
     tilt, turn_at = rng.uniform(25, 50), rng.randrange(4, 14)
     headings = [
         45 + 90 * side + rng.uniform(-off_corner, off_corner) for side in rng.sample(range(4), 2)
     ]
-    shown, seconds = list(script.positions()), []
-    events: list[list[Event]] = []
-    for number, position in enumerate(shown):
+    for number, (position, _) in enumerate(script.scenes()):
         heading = headings[number >= turn_at] + rng.uniform(-2, 2)
         scene = Game(script.seed, script.kit, position).scene(tilt + rng.uniform(-1, 1), heading)
-        photo = load_photo(render(scene).bgr)
-        started = time.process_time()
-        events.append(referee.see_photo(photo))
-        seconds.append(time.process_time() - started)
-        note(f"  {number}: " + " | ".join(event.message for event in events[-1]))
-    fouls = Counter(
-        (number, event.keys["rule"])
-        for number, group in enumerate(events)
-        for event in group
-        if event.name == "foul"
+        try:
+            yield view_lake(load_photo(render(scene).bgr))
+        except NoBoardError:
+            yield None
+
+
+def cached_views(script: Script, off_corner: float, cache: Path | None) -> list[LakeView | None]:
+    file = cache and cache / f"{script.seed}-{off_corner:g}.pickle"
+    if file and file.exists():
+        return list(pickle.loads(file.read_bytes()))
+    views = list(views_of(script, off_corner))
+    if file:
+        file.write_bytes(pickle.dumps(views))
+    return views
+
+
+def follow(script: Script, views: Sequence[LakeView | None], note: Callable[[str], None]) -> Result:
+    referee = Referee(
+        "blockness", Profile().with_set("blockness", script.kit if script.has_kit else None)
     )
-    is_called = fouls.pop((script.foul_after + 1, script.rule), 0) > 0
+    called, false_alarms, seconds = set(), 0, []
+    for number, ((_, planted), view) in enumerate(zip(script.scenes(), views, strict=True)):
+        if view is None:
+            continue
+        started = time.process_time()
+        with patch.object(tracking, "view_lake", return_value=view):
+            events = referee.see_photo(view.photo)
+        seconds.append(time.process_time() - started)
+        note(f"  {number} {planted or ''}: " + " | ".join(event.message for event in events))
+        rules = [event.keys["rule"] for event in events if event.name == "foul"]
+        if planted and planted in rules:
+            called.add(planted)
+        false_alarms += len(rules) - (planted in rules)
     moves = referee.game.record.moves if referee.game else ()
-    return Result(*_marks(script, moves), is_called, fouls.total(), seconds)
+    return Result(*_marks(script, moves), called, false_alarms, seconds)
 
 
 def _marks(script: Script, moves: Sequence[Move]) -> tuple[bool, bool]:
@@ -206,27 +241,30 @@ def main() -> None:
     parser.add_argument("--games", type=int, nargs=2, default=GAMES, metavar=("FROM", "BEFORE"))
     parser.add_argument("--verbose", action="store_true", help="print every event")
     parser.add_argument("--off-corner", type=float, default=OFF_CORNER, help="45 is from any side")
+    parser.add_argument("--cache", type=Path, metavar="FOLDER", help="keep the nets' output here")
     args = parser.parse_args()
     results = []
     for number in range(*args.games):
         script = script_for(number)
-        results.append(
-            follow(script, print if args.verbose else lambda line: None, args.off_corner)
+        views = cached_views(script, args.off_corner, args.cache)
+        results.append(result := follow(script, views, print if args.verbose else lambda _: None))
+        mishaps = ", ".join(
+            f"{rule} after move {after} {'called' if rule in result.called else 'MISSED'}"
+            for rule, after, _ in (script.foul, script.forgotten_end)
         )
-        result = results[-1]
         print(
             f"game {number}, {'kit' if script.has_kit else 'no kit'}, {len(script.moves)} moves: "
-            f"{_in_a_word(result)}, {script.rule} after move "
-            f"{script.foul_after} {'called' if result.is_called else 'MISSED'}, "
-            f"{result.false_alarms} false alarms",
+            f"{_in_a_word(result)}, {mishaps}, {result.false_alarms} false alarms",
             flush=True,
         )
     print(
         f"{sum(each.is_exact for each in results)} of {len(results)} games exact "
-        f"({sum(each.is_exact_but_for_heights for each in results)} apart from heights), "
-        f"{sum(each.is_called for each in results)} fouls called, "
-        f"{sum(each.false_alarms for each in results)} false alarms, "
-        f"{median(s for each in results for s in each.seconds):.2f} s of CPU a picture"
+        f"({sum(each.is_exact_but_for_heights for each in results)} apart from heights)\n"
+        f"{sum(len(each.called - {Rule.MISPLACED_END}) for each in results)} fouls called\n"
+        f"{sum(Rule.MISPLACED_END in each.called for each in results)} forgotten ends called\n"
+        f"{sum(each.false_alarms for each in results)} false alarms\n"
+        f"{median(s for each in results for s in each.seconds):.2f} s of CPU a picture, "
+        "after the nets"
     )
 
 

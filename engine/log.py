@@ -1,6 +1,6 @@
 """A game as the players would tell it: what was done, in order, and whose turn it is."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
@@ -27,6 +27,8 @@ class Entry:
     text: str = field(default="", compare=False)
     """In words: "Red plays L5 at a1, ..."."""
     foul: Violation | None = field(default=None, compare=False)
+    shape: Hashable = field(default=None, compare=False)
+    """Of a move: what stays the same when its piece is slid."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,10 @@ class Turn:
     order: tuple[str, ...] | None = None
     blocked: tuple[str, ...] = ()
     pieces_left: Mapping[str, Sequence[str]] | None = None
+    skipped: tuple[str, ...] = ()
+    """Sat out their last turn, where the rules cannot tell whether they had to."""
+    looks_over: bool = False
+    """Nobody seems able to move, but only the players can tell."""
 
 
 def missing_from(known: Sequence[Entry], entries: Sequence[Entry]) -> list[Entry]:

@@ -78,8 +78,9 @@ class Progress:
             Entry(EntryKind.PASS, each, (), text=f"{each.capitalize()} skips a turn.")
             for each in skipped
         )
-        details = {"height": move.arch.height}
-        entry = Entry(EntryKind.MOVE, colour, move.arch.holes, details, in_words(move), violation)
+        arch, text = move.arch, in_words(move)
+        details = {"height": arch.height}
+        entry = Entry(EntryKind.MOVE, colour, arch.holes, details, text, violation, arch.length)
         return replace(
             self,
             position=self.position.after(move),

@@ -3,9 +3,18 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
-from itertools import product
+from itertools import permutations, product, takewhile
 
-from blocksight.engine.blockness.position import Arch, End, Move, Place, Position, are_neighbours
+from blocksight.engine.blockness.kit import PLAYER_COUNTS
+from blocksight.engine.blockness.position import (
+    Arch,
+    End,
+    Hole,
+    Move,
+    Place,
+    Position,
+    are_neighbours,
+)
 from blocksight.engine.blockness.progress import Change, EndsPut, Lift, Progress
 from blocksight.engine.blockness.record import Record
 from blocksight.engine.errors import MismatchError
@@ -55,7 +64,7 @@ def retold(
         twin = next((a for a in new if (a.colour, a.length) == (arch.colour, arch.length)), None)
         record = replace(record, changes=(*record.changes, Lift(arch, twin)))
         new = [each for each in new if each != twin]
-    record = _with_moves(record, new, since, seen)
+    record = _with_first_round_sorted(_with_moves(record, new, since, seen), since)
     for colour in record.position.colours:
         record = _with_ends_seen(record, colour, seen, colour in sure_ends)
     return record
@@ -120,6 +129,22 @@ def _with_moves(
     return replace(record, changes=best.changes)
 
 
+def _with_first_round_sorted(record: Record, since: Mapping[Place, int]) -> Record:
+    """The second round shows the order of the start segments that were first seen together."""
+    count = seen_together(record, since)
+    if count < 2 or len(record.moves) > 2 * max(PLAYER_COUNTS):
+        return record
+    first, rest = record.changes[:count], record.changes[count:]
+    tellings = (replace(record, changes=(*order, *rest)) for order in permutations(first))
+    return min(tellings, key=lambda each: _cost(each.now))
+
+
+def seen_together(record: Record, since: Mapping[Place, int]) -> int:
+    """How many start segments were there when the first of them was seen."""
+    firsts = record.changes[: 0 if record.start.arches else len(record.opening.order)]
+    return len([*takewhile(lambda c: isinstance(c, Move) and since.get(c.arch.holes) == 0, firsts)])
+
+
 def _next(history: _History, since: Mapping[Place, int]) -> Iterator[_History]:
     progress, old, new = history.progress, history.old, history.new
     made = sum(isinstance(change, Move) for change in history.changes)
@@ -179,6 +204,11 @@ def _with_ends_seen(record: Record, colour: str, seen: Position, is_sure: bool) 
     if own or not is_sure or clean.now.last_mover == colour:
         return record if own else clean
     return replace(clean, changes=(*clean.changes, EndsPut(colour, head, tail)))
+
+
+def without_move(record: Record, holes: Collection[Hole]) -> Record:
+    kept = (c for c in record.changes if not (isinstance(c, Move) and c.arch.holes == holes))
+    return replace(record, changes=tuple(kept))
 
 
 def turned_round(record: Record, colour: str) -> Record:

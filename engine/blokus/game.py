@@ -9,8 +9,9 @@ from blocksight.engine.blokus.bitboard import Bitboard
 from blocksight.engine.blokus.moves import Move, can_move, legal_moves
 from blocksight.engine.blokus.pieces import SINGLE, Piece
 from blocksight.engine.blokus.position import Position
-from blocksight.engine.blokus.rules import Rule, TileNames, tile_name, why_illegal
+from blocksight.engine.blokus.rules import TileNames, why_illegal
 from blocksight.engine.blokus.scoring import placed_all
+from blocksight.engine.blokus.turns import Order, pass_foul, turn_foul
 from blocksight.engine.blokus.variant import CLASSIC, Colour, Variant
 from blocksight.engine.verdict import Violation
 
@@ -41,8 +42,7 @@ class GameState:
     @cached_property
     def to_move(self) -> Colour | None:
         """Blocked colours are passed over. None when the game is finished."""
-        first = self.order.index(self.due)
-        return next(filter(self.can_move, self.order[first:] + self.order[:first]), None)
+        return next(filter(self.can_move, Order(self.order).led_by(self.due).queue), None)
 
     @property
     def finished(self) -> bool:
@@ -65,20 +65,15 @@ class GameState:
         return legal_moves(self.position, colour, start=self.starts.get(colour))
 
     def why_illegal(self, move: Move, names: TileNames | None = None) -> Violation | None:
-        colour, name = move.colour, tile_name(move.colour, names)
         if move.is_pass:
-            if not self.can_move(colour):
-                return None
-            message = f"{name.capitalize()} can still place a piece, and so may not pass."
-            return Violation(Rule.ILLEGAL_PASS, colour, (), message)
-        misplaced = why_illegal(self.position, move, start=self.starts.get(colour), names=names)
-        if misplaced or self.to_move == colour:
+            moves = self.legal_moves(move.colour)
+            return pass_foul(self.position, moves, names) if moves else None
+        misplaced = why_illegal(
+            self.position, move, start=self.starts.get(move.colour), names=names
+        )
+        if misplaced or self.to_move == move.colour:
             return misplaced
-        reason = f"{name} is not in this game"
-        if self.to_move and colour in self.order:
-            reason = f"it was {tile_name(self.to_move, names)}'s turn"
-        message = f"{name.capitalize()} played, but {reason}. Take the piece back."
-        return Violation(Rule.OUT_OF_TURN, colour, move.cells, message)
+        return turn_foul(move, self.to_move, names)
 
     def after(self, move: Move) -> Self:
         """No rule is checked, since players may let a foul stand. Taken cells keep their colour."""
@@ -86,7 +81,7 @@ class GameState:
             return self
         due = self.due
         if move.colour in self.order:
-            due = self.order[(self.order.index(move.colour) + 1) % len(self.order)]
+            due = Order(self.order).after(move.colour).queue[0]
         if move.is_pass:
             return replace(self, due=due)
         return replace(

@@ -40,7 +40,7 @@ def _entry(step: Step, record: Record) -> Entry:
         return Entry(EntryKind.LIFT, step.colour, cells, details, text, step.foul)
     if step.placed:
         piece, text = {"piece": move.piece and move.piece.name}, move_in_words(move, record)
-        return Entry(EntryKind.MOVE, step.colour, move.cells, piece, text, step.foul)
+        return Entry(EntryKind.MOVE, step.colour, move.cells, piece, text, step.foul, move.piece)
     why = "is blocked for good" if record.placed.in_hand(step.colour) else "has placed every piece"
     text = f"{name} {'passes' if step.foul else why}."
     return Entry(EntryKind.PASS, step.colour, (), {"forced": not step.foul}, text, step.foul)

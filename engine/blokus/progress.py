@@ -5,11 +5,18 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 from blocksight.engine.blokus.bitboard import Bitboard, chains, to_cells
-from blocksight.engine.blokus.moves import Move, open_corners
+from blocksight.engine.blokus.moves import Move
 from blocksight.engine.blokus.notation import cells_in_words
 from blocksight.engine.blokus.placed import PlacedPieces
 from blocksight.engine.blokus.rules import Rule, tile_name
-from blocksight.engine.blokus.turns import Order, orders_of, possible_orders, ranked
+from blocksight.engine.blokus.turns import (
+    Order,
+    orders_of,
+    pass_foul,
+    possible_orders,
+    ranked,
+    turn_foul,
+)
 from blocksight.engine.blokus.variant import Colour
 from blocksight.engine.verdict import Violation
 
@@ -131,6 +138,11 @@ class Progress:
         if not seated and self.is_order_given:  # a colour from the box has joined in
             orders = {Order((*order.queue, colour)) for order in self.orders}
             return replace(self, orders=frozenset(orders)), None
+        if not self.is_order_given and len(self.placed.position.colours_on_board) == 1:
+            playing = {*self.placed.position.colours_on_board, colour}  # alone, or now joined
+            return replace(
+                self, orders=frozenset(o.after(colour) for o in orders_of(playing))
+            ), None
         if not seated:
             return replace(self, orders=anew), self._turn_foul(move, ())
         if self.is_order_given:
@@ -177,7 +189,7 @@ class Progress:
         rest = self.placed.without([Move(change.colour, change.lifted)])
         if not change.placed and self._could_have_been_last(change, rest):
             return replace(self.joining(rest), steps=(*self.steps, Step(*change)))
-        size, name = rest.position.variant.size, self._name(change.colour)
+        size, name = rest.position.variant.size, tile_name(change.colour, rest.names)
         what = f"moved to {cells_in_words(change.placed, size)}" if change.placed else "taken away"
         message = (
             f"The {name} piece at {cells_in_words(change.lifted, size)} was {what}. "
@@ -201,27 +213,10 @@ class Progress:
         return not holds_others and colours.count(change.colour) >= max(able, default=0)
 
     def _turn_foul(self, move: Move, wronged: Sequence[Colour]) -> Violation:
-        name = self._name(move.colour)
-        reason = f"it was not {name}'s turn"
-        if wronged:
-            due = self._name(wronged[0])
-            reason = f"it was {due}'s turn, and {due} can still move"
-        message = f"{name.capitalize()} played, but {reason}. Take the piece back."
-        return Violation(Rule.OUT_OF_TURN, move.colour, move.cells, message)
+        return turn_foul(move, wronged[0] if wronged else None, self.placed.names)
 
     def _pass_foul(self, colour: Colour) -> Violation:
-        corners, usable = open_corners(self.placed.position, colour), 0
-        for move in self.placed.placements(colour):
-            usable |= move.mask & corners
-        where = cells_in_words(usable, self.placed.position.variant.size)
-        message = (
-            f"{self._name(colour).capitalize()} passed, but can still place a piece. "
-            f"Look at {where}."
-        )
-        return Violation(Rule.ILLEGAL_PASS, colour, to_cells(usable), message)
-
-    def _name(self, colour: Colour) -> str:
-        return tile_name(colour, self.placed.names)
+        return pass_foul(self.placed.position, self.placed.placements(colour), self.placed.names)
 
 
 class _Deal(NamedTuple):

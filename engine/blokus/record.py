@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
-from blocksight.engine.blokus.bitboard import Bitboard
+from blocksight.engine.blokus.bitboard import Bitboard, from_cells
 from blocksight.engine.blokus.moves import Move
 from blocksight.engine.blokus.pieces import SINGLE, piece_of
 from blocksight.engine.blokus.placed import PlacedPieces
@@ -13,7 +13,7 @@ from blocksight.engine.blokus.position import Position
 from blocksight.engine.blokus.progress import Batch, Change, Progress
 from blocksight.engine.blokus.rules import TileNames
 from blocksight.engine.blokus.variant import Colour, Variant
-from blocksight.engine.verdict import Violation
+from blocksight.engine.verdict import Cell, Violation
 
 
 class IllegalMove(NamedTuple):
@@ -103,6 +103,13 @@ class Record:
     def with_moves(self, moves: Iterable[Move]) -> Self:
         return self.with_batches((Change(*move),) for move in moves)
 
+    def without(self, cells: Iterable[Cell]) -> Self:
+        """Less the move that covered just these cells."""
+        mask = from_cells(cells)
+        return self.with_batches(
+            tuple(change for change in batch if change.placed != mask) for batch in self.batches
+        )
+
     @property
     def blocked(self) -> list[Colour]:
         return [colour for colour in self.now.in_play if colour in self.placed.blocked]
@@ -125,12 +132,7 @@ class Record:
         """Once it is known: the colours in play, from the first that was seen to move."""
         movers = (step.colour for step in self.now.steps if step.placed)
         first = next(movers, (self.order or self.now.in_play)[0])
-        rounds = {
-            (*order.queue[len(order.before(first)) :], *order.before(first))
-            if first in order.queue
-            else None
-            for order in self.now.orders
-        }
+        rounds = {o.led_by(first).queue if first in o.queue else None for o in self.now.orders}
         return rounds.pop() if len(rounds) == 1 else None
 
     @property

@@ -1,12 +1,18 @@
-"""The turn order, learnt from the play: every order that the moves so far leave possible."""
+"""Whose turn it is, the fouls against that, and the orders that the play leaves possible."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
+from functools import reduce
 from itertools import pairwise, permutations
+from operator import or_
 from typing import NamedTuple, Self
 
-from blocksight.engine.blokus.bitboard import regions
+from blocksight.engine.blokus.bitboard import regions, to_cells
+from blocksight.engine.blokus.moves import Move, open_corners
+from blocksight.engine.blokus.notation import cells_in_words
 from blocksight.engine.blokus.position import Position
+from blocksight.engine.blokus.rules import Rule, TileNames, tile_name
 from blocksight.engine.blokus.variant import Colour
+from blocksight.engine.verdict import Violation
 
 
 class Order(NamedTuple):
@@ -17,6 +23,9 @@ class Order(NamedTuple):
 
     def before(self, colour: Colour) -> tuple[Colour, ...]:
         return self.queue[: self.queue.index(colour)]
+
+    def led_by(self, colour: Colour) -> Self:
+        return type(self)(self.queue[self.queue.index(colour) :] + self.before(colour), self.ahead)
 
     def wronged_by(self, colour: Colour, excused: Collection[Colour]) -> tuple[Colour, ...]:
         """The colours that lose a turn if `colour` plays now."""
@@ -32,6 +41,25 @@ class Order(NamedTuple):
     def due(self, blocked: Collection[Colour]) -> Colour | None:
         able = [colour for colour in self.queue if colour not in blocked]
         return next((colour for colour in able if colour not in self.ahead), next(iter(able), None))
+
+
+def turn_foul(move: Move, due: Colour | None, names: TileNames | None) -> Violation:
+    """For a move out of turn. `due` is None if it is not known whose turn it was."""
+    name = tile_name(move.colour, names)
+    reason = f"it was {tile_name(due, names)}'s turn" if due else f"it was not {name}'s turn"
+    message = f"{name.capitalize()} played, but {reason}. Take the piece back."
+    return Violation(Rule.OUT_OF_TURN, move.colour, move.cells, message)
+
+
+def pass_foul(position: Position, moves: Sequence[Move], names: TileNames | None) -> Violation:
+    """For a pass by the colour that had these moves. It marks the corners that they use."""
+    colour = moves[0].colour
+    usable = reduce(or_, (move.mask for move in moves)) & open_corners(position, colour)
+    message = (
+        f"{tile_name(colour, names).capitalize()} passed, but can still place a piece. "
+        f"Look at {cells_in_words(usable, position.variant.size)}."
+    )
+    return Violation(Rule.ILLEGAL_PASS, colour, to_cells(usable), message)
 
 
 def possible_orders(position: Position) -> frozenset[Order]:

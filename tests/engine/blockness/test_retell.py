@@ -7,10 +7,12 @@ from random import Random
 import pytest
 
 from benchmarks.blockness_live import script_for
-from blocksight.engine.blockness import Position, default_kit, position_after
+from blocksight.engine.blockness import Position, Rules, default_kit, position_after
 from blocksight.engine.blockness.corrections import corrected
+from blocksight.engine.blockness.playout import play_out
 from blocksight.engine.blockness.record import Memory, Record
 from blocksight.engine.blockness.retell import retold
+from blocksight.engine.blockness.turns import turn_of
 from blocksight.engine.errors import MismatchError
 from blocksight.games import game_named
 from blocksight.games.blockness.coach import replay
@@ -42,17 +44,17 @@ def twice_as_long(move):
 
 
 @pytest.mark.parametrize("number", range(18))
-def test_a_game_is_recorded_and_its_one_foul_is_called(number):
+def test_a_game_is_recorded_and_its_fouls_are_called(number):
     script, called = script_for(number), []
     record = Record(kit=script.kit if script.has_kit else None, memory=Memory())
-    for position in script.positions():
+    for position, _ in script.scenes():
         before, record = record, seeing(record, position)
         called += [
             e.keys["rule"]
             for e in changes(before.now.entries, record.now.entries)
             if e.name == "foul"
         ]
-    assert called == [script.rule]
+    assert called == [rule for _, rule in script.scenes() if rule]
     assert (list(record.moves), record.now.fouls) == (script.moves, 0)
 
 
@@ -65,8 +67,34 @@ def test_the_latest_moves_can_be_taken_back():
 
 
 def test_it_learns_whose_turn_it_is():
-    assert followed([1, 2]).turn.to_move is None
-    assert followed(range(1, 6)).turn.to_move == MOVES[5].colour
+    assert turn_of(followed([1, 2])).to_move is None
+    assert turn_of(followed(range(1, 6))).to_move == MOVES[5].colour
+
+
+def test_without_a_kit_a_skipped_colour_is_not_waited_for_again():
+    stuck = MOVES[0].colour
+    others = [move for move in MOVES[3:9] if move.colour != stuck]
+    turn = turn_of(Record(changes=(*MOVES[:3], *others)))
+    assert (turn.skipped, turn.to_move, turn.likely) == ((stuck,), None, others[0].colour)
+
+
+@pytest.mark.parametrize("kit", [KIT, None])
+def test_someone_who_plays_alone_is_not_fouling(kit):
+    moves = play_out(Rules(KIT, 2), KIT.colours[:1], Random(1))
+    record = Record(kit=kit, memory=Memory())
+    for count in range(len(moves)):
+        record = seeing(record, position_after(moves[: count + 1]))
+    assert record.now.fouls == Record(changes=tuple(moves), kit=kit).now.fouls == 0
+
+
+@pytest.mark.parametrize("joined_at", [2, 3])
+def test_the_order_of_start_segments_that_were_seen_together_is_learnt(joined_at):
+    since = {move.arch.holes: at * (at >= joined_at) for at, move in enumerate(MOVES)}
+    record = Record(changes=tuple(reversed(MOVES[:joined_at])), kit=KIT, memory=Memory())
+    for count in range(joined_at + 1, 8):
+        record = retold(record, position_after(MOVES[:count]), since, (), ())
+        assert record.now.fouls == 0
+    assert record.moves == tuple(MOVES[:7])
 
 
 def test_a_head_mistaken_for_the_tail_is_put_right_without_a_foul():

@@ -108,7 +108,7 @@ def test_turns_follow_the_order_of_the_table():
     assert state.to_move == BLUE
     assert state.why_illegal(move(BLUE, "a1")) is None
     assert state.why_illegal(move(GREEN, "s2,r2")).rule == Rule.OUT_OF_TURN
-    assert "not in this game" in state.why_illegal(move(RED, "a1")).message
+    assert "it was blue's turn" in state.why_illegal(move(RED, "a1")).message
 
 
 def test_only_a_blocked_colour_may_pass_and_it_is_passed_over():

@@ -97,6 +97,13 @@ def test_colours_left_in_the_box_are_not_waited_for():
     assert table.record.to_move == BLUE
 
 
+def test_someone_who_plays_alone_is_not_fouling_and_nor_is_one_who_then_joins_in():
+    table = Tabletop(played=[*OPENING[::4], BLUES])
+    assert table.record.to_move == BLUE
+    assert table.lay(OPENING[1]) == [move_call(OPENING[1])]
+    assert table.lay(OPENING[5]) == [foul_call(OPENING[5], "out-of-turn")]
+
+
 def test_after_joining_the_turn_is_only_a_guess_but_twice_running_is_a_foul():
     table = Tabletop(OPENING[:6])
     assert (table.record.to_move, table.record.likely_to_move) == (None, RED)
