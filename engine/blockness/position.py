@@ -147,6 +147,17 @@ class Position:
         )
         return Position(self.arches, heads, tails)
 
+    def monster(self, colour: str) -> "Position":
+        """One colour alone."""
+        ends = self.heads.get(colour), self.tails.get(colour)
+        return Position(self.arches_of(colour)).with_ends(colour, *ends)
+
+    def with_monster(self, colour: str, other: "Position") -> "Position":
+        """With one colour as it stands in another position."""
+        arches = (*(a for a in self.arches if a.colour != colour), *other.arches_of(colour))
+        ends = other.heads.get(colour), other.tails.get(colour)
+        return Position(arches, *self.both_ends).with_ends(colour, *ends)
+
     def head_height(self, colour: str) -> int | None:
         """The level of the arch under the colour's head; None if the head is on none."""
         arch = self.arch_at(self.heads[colour], colour) if colour in self.heads else None

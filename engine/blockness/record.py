@@ -7,11 +7,13 @@ from functools import cached_property, reduce
 from typing import NamedTuple
 
 from blocksight.engine.blockness.assumed_kit import assumed_kit
+from blocksight.engine.blockness.fouls import SEGMENTS_PER_COLOUR, Rule
 from blocksight.engine.blockness.kit import PLAYER_COUNTS, Kit
-from blocksight.engine.blockness.position import Hole, Move, Place, Position
+from blocksight.engine.blockness.position import Arch, Hole, Move, Place, Position
 from blocksight.engine.blockness.progress import Change, Progress
 from blocksight.engine.blockness.rules import OverOwnEnd, Rules
 from blocksight.engine.log import Turn
+from blocksight.engine.verdict import Violation
 
 
 class DoubtKind(StrEnum):
@@ -32,6 +34,8 @@ class Doubt:
     holes: tuple[Hole, ...] = ()
     readings: tuple[Position, ...] = ()
     """For a count: what the monster may be, the likeliest first. Other colours are ignored."""
+    shown: int = 0
+    """Which of them the board is drawn from."""
 
     @property
     def concerns_count(self) -> bool:
@@ -80,6 +84,33 @@ class Record:
     """The top of each level in hole pitches, as measured."""
     memory: Memory | None = None
     """None unless a camera has followed the game."""
+    told: Position = field(default_factory=Position)
+    """The segments, heads and tails that the players have put in by correcting the board."""
+    struck: tuple[Arch, ...] = ()
+    """The segments that were read, and that they have taken out or changed."""
+
+    @property
+    def is_corrected(self) -> bool:
+        return bool(self.struck) or self.told != Position()
+
+    @property
+    def is_by_hand(self) -> bool:
+        """Whether no segment comes from a picture or a file. The lake may be empty."""
+        return set(self.position.arches) <= set(self.told.arches)
+
+    def owned(self, colour: str) -> int:
+        """How many segments the colour has in all."""
+        known = self.kit.sets.get(colour) if self.kit else None
+        return len(known.pieces) if known else SEGMENTS_PER_COLOUR
+
+    def has_doubt_of(self, foul: Violation) -> bool:
+        """Whether something that the pictures left open could explain the foul away."""
+        if foul.rule is Rule.NOT_IN_SET:  # one level out is enough for that
+            return bool(self.doubts)
+        return any(
+            doubt.colour in (None, foul.colour) or {*doubt.holes} & {*foul.cells}
+            for doubt in self.doubts
+        )
 
     @cached_property
     def moves(self) -> tuple[Move, ...]:

@@ -5,9 +5,10 @@ from string import ascii_uppercase
 from typing import Any
 
 from blocksight.engine.blockness import Hole, default_kit
-from blocksight.engine.blockness.judge import Standing
+from blocksight.engine.blockness.fouls import SEGMENTS_PER_COLOUR
 from blocksight.engine.blockness.kit import holes_of
 from blocksight.engine.blockness.record import Record
+from blocksight.engine.blockness.standing import Standing
 from blocksight.engine.verdict import Verdict
 from blocksight.model.drawing import FAINT, INK, Box, Drawing, Label, paint_and_ink
 
@@ -19,8 +20,10 @@ _KEY = "a foot is its colour's letter and its height; @ head, ~ tail, ! foul, ? 
 def describe(record: Record, verdict: Verdict) -> list[str]:
     if not verdict.colours:
         return []
-    letters = _letters(list(verdict.colours))
-    lines = [*_standings(verdict, letters), "", *_lake(record, verdict, letters), f"   ({_KEY})"]
+    letters = _letters(sorted({*verdict.colours, *record.position.colours}))
+    lines = _standings(verdict, letters)
+    if record.position.arches:
+        lines += ["", *_lake(record, verdict, letters), f"   ({_KEY})"]
     if verdict.finished is None:
         lines += [
             "",
@@ -55,7 +58,12 @@ def drawing(record: Record) -> Drawing:
 
 def page_facts(name: str) -> dict[str, Any]:
     kit = default_kit()
-    return {"colours": kit.colours, "more_colours": MORE_COLOURS, "lake": kit.lake}
+    return {
+        "colours": kit.colours,
+        "more_colours": MORE_COLOURS,
+        "lake": kit.lake,
+        "segments": SEGMENTS_PER_COLOUR,
+    }
 
 
 def _holes(record: Record) -> frozenset[Hole]:
@@ -97,6 +105,7 @@ def _standings(verdict: Verdict, letters: dict[str, str]) -> list[str]:
     can_move = {True: "yes", False: "no", None: None}
     columns: dict[str, list[object]] = {
         "Segments": [each.segments for each in standings],
+        "Left over": [each.left_over for each in standings],
         "Head height": [each.head_height for each in standings],
         "Can move": [can_move[each.can_move] for each in standings],
     }

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 
-from blocksight.engine.blockness import corrections
+from blocksight.engine.blockness import corrections, statements
 from blocksight.engine.blockness.answers import Answers
 from blocksight.engine.blockness.formats import records
 from blocksight.engine.blockness.formats.histories import history_to_dict
@@ -18,7 +18,7 @@ HAS_SCORING_CHOICE = False
 AGREED_KEYS: tuple[str, ...] = ("over_own_end", "players")
 
 position_keys, history_keys = records.board_to_dict, history_to_dict
-after_moves = Record.after_moves
+after_moves, read_again = Record.after_moves, corrections.read_again
 
 
 def empty(name: str, like: Record | None = None) -> Record:
@@ -39,8 +39,7 @@ def corrected(record: Record, position: Field) -> Record:
     if not position["arches"].given:  # a list of moves
         return records.record_from(position, Field(None))
     follow = [colour.colour() for colour in position["ends_follow"].items(2 * MAX_COLOURS)]
-    board = corrections.with_ends_following(records.board_from(position), record.position, follow)
-    return corrections.corrected(record, board)
+    return corrections.corrected(record, records.board_from(position), follow)
 
 
 def with_stand_ins(record: Record, colour: str) -> Record:
@@ -48,17 +47,19 @@ def with_stand_ins(record: Record, colour: str) -> Record:
 
 
 def answers_from(options: Field, earlier: Json) -> Json:
-    old, new = Answers.from_dict(earlier), Answers.from_dict(options.value)
-    counts = {**old.left_over, **new.left_over}
-    return Answers(counts, new.highest_head or old.highest_head).to_dict()
+    return Answers.from_dict(earlier).followed_by(Answers.from_dict(options.value)).to_dict()
 
 
 def answers_spelt(answers: Json, verdict: Verdict) -> Json:
-    return answers
+    return statements.held_to_the_tie(Answers.from_dict(answers), verdict.sides).to_dict()
 
 
 def answers_kept(answers: Json, before: Record, after: Record) -> Json:
-    return answers if pieces(before) == pieces(after) else {}
+    return statements.uncontradicted(Answers.from_dict(answers), before, after).to_dict()
+
+
+def as_answered(record: Record, answers: Json) -> Record:
+    return statements.as_answered(record, Answers.from_dict(answers))
 
 
 def judge(record: Record, options: Options, answers: Json) -> Verdict:

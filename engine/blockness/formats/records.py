@@ -10,6 +10,8 @@ from blocksight.engine.blockness.corrections import corrected
 from blocksight.engine.blockness.formats.histories import history_from
 from blocksight.engine.blockness.formats.positions import (
     MAX_ARCHES,
+    arch_from,
+    arch_to_dict,
     move_from,
     move_to_dict,
     position_from,
@@ -28,6 +30,7 @@ from blocksight.engine.blockness.rules import OverOwnEnd
 from blocksight.engine.fields import MAX_BOARD_SIDE, Field
 
 MAX_DOUBTS, MAX_DOUBT_HOLES = 400, 1000
+MAX_READINGS, MAX_STRUCK = 8, 1000
 
 
 def record_from(position: Field, history: Field) -> Record:
@@ -62,6 +65,8 @@ def board_from(position: Field) -> Record:
         over_own_end=OverOwnEnd(option.one_of(*OverOwnEnd)) if option.given else OverOwnEnd.ALLOWED,
         doubts=tuple(map(_doubt, root["doubts"].items(MAX_DOUBTS))),
         levels=tuple(top.number(0, MAX_BOARD_SIDE) for top in root["levels"].items(MAX_LEVEL)),
+        told=position_from(root["corrected"]),
+        struck=tuple(map(arch_from, root["corrected"]["removed"].items(MAX_STRUCK))),
     )
 
 
@@ -69,25 +74,19 @@ def board_to_dict(record: Record) -> dict[str, Any]:
     """A calibrated kit's figures go along, so that the answer can be judged again anywhere."""
     kit, lake = record.kit, record.kit.lake if record.kit else record.lake
     is_plain = record.changes and record.changes == record.moves and not record.start.arches
+    corrections = position_to_dict(record.told) | {"removed": [*map(arch_to_dict, record.struck)]}
     optional = {
         "kit_figures": kit_to_dict(kit) if kit and kit != default_kit() else None,
         "lake": lake and list(lake),
         "players": record.players,
         "moves": [move_to_dict(move) for move in record.moves] if is_plain else None,
+        "corrected": corrections if record.is_corrected else None,
     }
     return {
         **position_to_dict(record.position),
         "kit": kit.name if kit else None,
         "over_own_end": record.over_own_end.value,
-        "doubts": [
-            {
-                "kind": doubt.kind.value,
-                "colour": doubt.colour,
-                "holes": [list(hole) for hole in doubt.holes],
-                "message": doubt.message,
-            }
-            for doubt in record.doubts
-        ],
+        "doubts": [_doubt_to_dict(doubt) for doubt in record.doubts],
         **{key: value for key, value in optional.items() if value is not None},
         "levels": level_tops(record),
     }
@@ -112,10 +111,24 @@ def _kit(root: Field) -> Kit | None:
     return default_kit()
 
 
+def _doubt_to_dict(doubt: Doubt) -> dict[str, Any]:
+    monsters = [position_to_dict(each.monster(doubt.colour or "")) for each in doubt.readings]
+    return {
+        "kind": doubt.kind.value,
+        "colour": doubt.colour,
+        "holes": [list(hole) for hole in doubt.holes],
+        "message": doubt.message,
+        **({"readings": monsters, "shown": doubt.shown} if monsters else {}),
+    }
+
+
 def _doubt(field: Field) -> Doubt:
+    readings = tuple(map(position_from, field["readings"].items(MAX_READINGS)))
     return Doubt(
         DoubtKind(field["kind"].one_of(*DoubtKind)),
         field["message"].text(),
         field["colour"].colour() if field["colour"].given else None,
         tuple(hole.cell() for hole in field["holes"].items(MAX_DOUBT_HOLES)),
+        readings,
+        field["shown"].whole(0, len(readings) - 1) if readings else 0,
     )
