@@ -45,6 +45,8 @@ class Record:
 
     unlisted_moves: int = 0
     """How many moves led to `start`, where a saved answer gives only their number."""
+    before_setup: "Record | None" = field(default=None, compare=False, repr=False)
+    """The game up to the last set-up of a file, whose moves are the unlisted ones."""
 
     # What a camera has made of the game.
     is_followed: bool = False
