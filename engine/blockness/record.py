@@ -12,7 +12,6 @@ from blocksight.engine.blockness.kit import PLAYER_COUNTS, Kit
 from blocksight.engine.blockness.position import Arch, Hole, Move, Place, Position
 from blocksight.engine.blockness.progress import Change, Progress
 from blocksight.engine.blockness.rules import OverOwnEnd, Rules
-from blocksight.engine.log import Turn
 from blocksight.engine.verdict import Violation
 
 
@@ -137,20 +136,6 @@ class Record:
         """The kit's rules, or else a guess that is only fit for suggesting moves."""
         kit = self.kit or assumed_kit(self.position, self.lake)
         return Rules(kit, self.players or len(self.position.colours), self.over_own_end)
-
-    @property
-    def turn(self) -> Turn:
-        now, colours = self.now, self.position.colours
-        able = [colour for colour in colours if now.can_move(colour) is not False]
-        # Another's head may move out of the way, so a colour is done for only with nothing left.
-        is_out = replace(now, rules=None).can_move
-        done = tuple(colour for colour in colours if not able or is_out(colour) is False)
-        is_round_whole = len(self.moves) > len(now.order) or len(colours) == max(PLAYER_COUNTS)
-        is_known = set(now.order) == set(colours) and (is_round_whole or bool(self.start.arches))
-        if not is_known or len(colours) < min(PLAYER_COUNTS):
-            return Turn(None, blocked=done)
-        due = next((colour for colour in now.queue() if colour in able), None)
-        return Turn(due, due, now.order, done)
 
     def after_moves(self, count: int) -> "Record":
         """The game as it stood after its first `count` moves."""

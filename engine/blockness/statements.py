@@ -99,12 +99,11 @@ def _is_changed(before: Record, after: Record, colour: str) -> bool:
 def held_to_the_tie(answers: Answers, sides: Sequence[Side]) -> Answers:
     """The highest head is that of the colours then tied. It goes if the tie outgrows them."""
     tied, highest = set(tied_colours(sides)), set(answers.highest_head)
-    if not highest:
-        return answers
-    if not highest <= set(answers.heads_compared):  # it has just been said
-        compared = tied if tied & highest else {c for side in sides for c in side.colours}
-        return replace(answers, heads_compared=tuple(sorted(compared | highest)))
-    is_outgrown = tied and not (tied & highest and tied <= set(answers.heads_compared))
+    if not highest <= (compared := set(answers.heads_compared)):  # it has yet to break a tie
+        return replace(
+            answers, heads_compared=tuple(sorted(tied | highest if tied & highest else ()))
+        )
+    is_outgrown = highest and tied and not (tied & highest and tied <= compared)
     return answers.without_head() if is_outgrown else answers
 
 

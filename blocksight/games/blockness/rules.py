@@ -2,14 +2,15 @@
 
 from collections.abc import Hashable, Sequence
 
-from blocksight.engine.blockness import corrections, statements
+from blocksight.engine.blockness import corrections, retell, statements
 from blocksight.engine.blockness.answers import Answers
 from blocksight.engine.blockness.formats import records
 from blocksight.engine.blockness.formats.histories import history_to_dict
 from blocksight.engine.blockness.judge import judge as judge_record
 from blocksight.engine.blockness.record import Memory, Record
+from blocksight.engine.blockness.turns import turn_of
 from blocksight.engine.fields import MAX_COLOURS, Field
-from blocksight.engine.log import Entry, Turn
+from blocksight.engine.log import Entry
 from blocksight.engine.options import Options, Sides
 from blocksight.engine.verdict import Verdict
 from blocksight.model.rules import Json
@@ -19,6 +20,7 @@ AGREED_KEYS: tuple[str, ...] = ("over_own_end", "players")
 
 position_keys, history_keys = records.board_to_dict, history_to_dict
 after_moves, read_again = Record.after_moves, corrections.read_again
+turn, without_move = turn_of, retell.without_move
 
 
 def empty(name: str, like: Record | None = None) -> Record:
@@ -68,10 +70,6 @@ def judge(record: Record, options: Options, answers: Json) -> Verdict:
 
 def entries(record: Record) -> Sequence[Entry]:
     return record.now.entries
-
-
-def turn(record: Record) -> Turn:
-    return record.turn
 
 
 def pieces(record: Record) -> frozenset[Hashable]:
