@@ -14,7 +14,7 @@ from blocksight.engine.blokus.formats.blksgf_games import (
     board_digest,
 )
 from blocksight.engine.blokus.formats.blksgf_notes import PROPERTY, Notes, parse_notes
-from blocksight.engine.blokus.formats.records import record_from
+from blocksight.engine.blokus.formats.records import MAX_MOVES, record_from
 from blocksight.engine.blokus.formats.sgf import Node, bad_record, parse_sgf
 from blocksight.engine.blokus.game import GameState
 from blocksight.engine.blokus.moves import Move, start_squares
@@ -55,10 +55,13 @@ class _Line:
     number: int = 0
     anyone_may_move: bool = False
     """A set-up has not said who is next."""
+    placed: int = 0
+    """How many of the `number` moves were not passes."""
 
     def with_turn(self, due: Colour, order: tuple[Colour, ...] = ()) -> "_Line":
         state = replace(self.state, due=due, order=order or self.state.order)
-        return _Line(self.setup if self.moves else state, state, self.moves, self.number)
+        setup = self.setup if self.moves else state
+        return replace(self, setup=setup, state=state, anyone_may_move=False)
 
     def ready_for(self, move: Move) -> "_Line":
         """A colour that was left in the box joins in, as Pentobi lets it."""
@@ -72,7 +75,13 @@ class _Line:
         """Passes, and moves that add nothing to the board, are counted but not kept."""
         state = self.state.after(move)
         moves = self.moves if state.position == self.state.position else (*self.moves, move)
-        return _Line(self.setup, state, moves, self.number + 1)
+        number, placed = self.number + 1, self.placed + bool(move.mask)
+        if placed > MAX_MOVES:
+            message = f"The record has over {MAX_MOVES} moves, and a game has at most 84."
+            raise BlocksightError("too-large", f"{message} Save one game to a record.")
+        return replace(
+            self, state=state, moves=moves, number=number, placed=placed, anyone_may_move=False
+        )
 
 
 class _Reader:
@@ -176,7 +185,7 @@ class _Reader:
                 position = position.painted(colour, cells)
         if position != line.state.position:
             state = _with_setup(replace(line.state, position=position, last_pieces={}))
-            line = _Line(state, state, number=line.number, anyone_may_move=True)
+            line = replace(line, setup=state, state=state, moves=(), anyone_may_move=True)
         if "PL" in node.properties:
             due = self.colour_of.get(node.value("PL").strip().upper())
             if due is None:

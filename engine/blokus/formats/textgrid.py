@@ -4,6 +4,7 @@ import csv
 import re
 import unicodedata
 from dataclasses import dataclass
+from string import ascii_uppercase
 
 from blocksight.engine.blokus.bitboard import from_cells
 from blocksight.engine.blokus.position import EMPTY, Position
@@ -31,11 +32,14 @@ _TILES = "BYRGPKO" + UNKNOWN
 _DOTS, _DASHES, _BLANKS = ".W0\N{MIDDLE DOT}", "-_", ""
 
 _BLANK_FIELDS = re.compile(r"([,;\t]) *\1")
-_COMMENT = re.compile(r"(#|//).*")
+# A spreadsheet's errors, such as #N/A and #REF!, are no comments.
+_COMMENT = re.compile(r"(#(?!N/A|[A-Z/0]+[!?])|//).*")
 _PACKAGING = re.compile(r"[\[\]\"'`=\u2018\u2019\u201c\u201d\u200b\ufeff]")
 _ROW_LABEL = re.compile(
     r"^\W{0,3}(?:ROW ?)?(?:[1-9][0-9]?|0[1-9]|0(?=[.:)]\s))[.:)]?(?=[\s,;|]|[A-Z])"
 )
+# A word with a character that no cell has. It may follow a whole row.
+_NOTE = re.compile(rf"^(?=\S\S).*[^\s{_TILES}{_DOTS}{DOUBT_MARK}{FOUL_MARK}_-]")
 _TOKEN = re.compile(r"[^\s,;|]+")
 _CELL = re.compile(rf"(.)([{DOUBT_MARK}{FOUL_MARK}]?)")
 
@@ -67,7 +71,7 @@ def parse_grid(text: str) -> Record:
         rows: list[_Row] = []
         try:
             rows = _typed_rows(lines, empties) if empties else _sheet_rows(lines)
-            return _to_record(rows, empties)
+            return _to_record(rows, empties, lines)
         except BlocksightError as error:
             has_empties = any(mark in empties for row in rows for mark in row.marks)
             failures.append(((has_empties if empties else is_sheet, len(rows)), error))
@@ -94,7 +98,12 @@ def _marks(line: str) -> list[str]:
     tokens = _TOKEN.findall(_ROW_LABEL.sub("", line.strip()))
     if tokens and tokens[-1].isdecimal() and tokens[-1].strip("0"):  # a label on the right
         tokens.pop()
-    return [match[0] for token in tokens for match in _CELL.finditer(_WORDS.get(token, token))]
+    marks: list[str] = []
+    for at, token in enumerate(tokens):
+        if len(marks) in _SIZES and _NOTE.search(" ".join(_WORDS.get(t, t) for t in tokens[at:])):
+            break
+        marks += [match[0] for match in _CELL.finditer(_WORDS.get(token, token))]
+    return marks
 
 
 def _without_zero_label(rows: list[_Row]) -> list[_Row]:
@@ -107,10 +116,12 @@ def _without_zero_label(rows: list[_Row]) -> list[_Row]:
 def _sheet_rows(lines: list[str]) -> list[_Row]:
     """A spreadsheet whose empty cells are blank. The board is the square that holds every tile."""
     separator = max(",;\t", key="".join(lines).count)
-    sheet = [
-        [_WORDS.get(field.strip(), field.strip()) or " " for field in fields]
-        for fields in csv.reader(lines, delimiter=separator)
-    ]
+    by_line = {
+        number: [_WORDS.get(field.strip(), field.strip()) or " " for field in fields]
+        for number, fields in enumerate(csv.reader(lines, delimiter=separator), 1)
+    }
+    line_numbers = _without_gaps(by_line)
+    sheet = [by_line[number] for number in line_numbers]
     # Column headings have a letter that is no tile's. Titles and notes are longer than a letter.
     is_grid = [all(len(f) > 1 or f in f"{_TILES}W " or f.isdecimal() for f in row) for row in sheet]
     tiles = [
@@ -145,11 +156,23 @@ def _sheet_rows(lines: list[str]) -> list[_Row]:
         raise _bad(
             "It is not clear where the board lies in this sheet. Put '.' in each empty cell."
         )
-    padded = ((row + 1, sheet[row] + [" "] * columns.stop) for row in rows)
+    padded = ((line_numbers[row], sheet[row] + [" "] * columns.stop) for row in rows)
     return [_Row(line, fields[columns.start : columns.stop]) for line, fields in padded]
 
 
-def _to_record(rows: list[_Row], empties: str) -> Record:
+def _without_gaps(sheet: dict[int, list[str]]) -> list[int]:
+    """The lines that may be rows. A blank one is a row of empty cells only where rows have no
+    numbers, and are cut short after their last tile."""
+    labelled = sum(row[0].isdecimal() for row in sheet.values() if row) >= _SIZES[0]
+    is_padded = any(row[-1] == " " for row in sheet.values() if row[1:])
+    return [
+        number
+        for number, row in sheet.items()
+        if "".join(row).strip() or not (labelled or (is_padded and not row[1:]))
+    ]
+
+
+def _to_record(rows: list[_Row], empties: str, lines: list[str]) -> Record:
     if not rows:
         raise _bad("No grid found. Write 20 rows of 20 cells (14 for Duo) in B, Y, R, G and '.'.")
     size = min(_SIZES, key=lambda size: abs(size - len(rows[len(rows) // 2].marks)))
@@ -167,6 +190,7 @@ def _to_record(rows: list[_Row], empties: str) -> Record:
             f"The grid needs {size} rows but has {len(rows)}, "
             f"from line {rows[0].line} to line {rows[-1].line}."
         )
+    rows = _as_headed(rows, lines)
     position = Position.from_rows(["".join(meaning[m[0]] for m in row.marks) for row in rows])
     doubtful = from_cells(
         (index, column)
@@ -175,6 +199,17 @@ def _to_record(rows: list[_Row], empties: str) -> Record:
         if mark[0] == UNKNOWN or mark[1:] == DOUBT_MARK
     )
     return Record(position, names=names, unsure=doubtful)
+
+
+def _as_headed(rows: list[_Row], lines: list[str]) -> list[_Row]:
+    """With column a on the left, if the headings run backwards. If the row numbers then rise, the
+    board was written down from its far side."""
+    backwards = ascii_uppercase[: len(rows)][::-1]
+    if not any(backwards in "".join(_TOKEN.findall(line)) for line in lines):
+        return rows
+    top, bottom = (re.match(r"\D*(\d{0,2})", lines[row.line - 1]) for row in (rows[0], rows[-1]))
+    is_rising = top and bottom and int(top[1] or 0) < int(bottom[1] or 0)
+    return [_Row(row.line, row.marks[::-1]) for row in (rows[::-1] if is_rising else rows)]
 
 
 def _without_margins(rows: list[_Row], size: int) -> list[_Row]:

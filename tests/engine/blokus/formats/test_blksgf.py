@@ -160,8 +160,9 @@ def test_deep_variations_do_not_overflow_the_stack():
         ("(;GM[Blokus]BS[version=2])", "newer-format", "Update"),
         ("(;GM[Blokus]" + ";" * MAX_ITEMS + ")", "too-large", "nodes"),
         ("(;GM[Blokus]AE" + "[a1]" * MAX_ITEMS + ")", "too-large", "values"),
+        ("(;GM[Blokus]" + ";1[a20]" * 9000 + ")", "too-large", "over 400 moves"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_damaged_record_is_refused_with_the_cause(text, code, says):
     with pytest.raises(BlocksightError, match=says) as refusal:

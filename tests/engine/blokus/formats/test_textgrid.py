@@ -47,6 +47,13 @@ AS_TYPED = {
     + each_row(lambda _, row: ",".join(row).replace(".", "")),
     "spare columns": each_row(lambda _, row: ",".join(row).replace(".", "") + ",,,"),
     "trimmed rows": each_row(lambda _, row: "\t".join(row).replace(".", "").rstrip("\t")),
+    "a notes column": each_row(lambda _, row: ",".join(row) + ",by Roy and Ann"),
+    "a blank line in a numbered sheet": each_row(
+        lambda n, row: f"{20 - n}," + ",".join(row).replace(".", "") + "\n,,," * (n == 3)
+    ),
+    "headed from t to a": "tsrqponmlkjihgfedcba\n" + each_row(lambda _, row: row[::-1]),
+    "from the far side": ",".join(" tsrqponmlkjihgfedcba\n")
+    + each_row(lambda n, _: f"{n + 1}," + ",".join(ROWS[19 - n][::-1]).replace(".", "")),
     "one line": json.dumps(ROWS),
 }
 
@@ -105,6 +112,8 @@ def test_notes_beside_a_sheet_are_passed_over_but_not_one_inside_the_board():
     lines[9] = lines[9].replace(",,", ",Big gap,", 1)
     with pytest.raises(BlocksightError, match="Line 10 holds 'BIG GAP'"):
         parse_grid("\n".join(lines))
+    with pytest.raises(BlocksightError, match="Line 10 holds '#N/A'"):
+        parse_grid("\n".join(lines).replace("Big gap", "#N/A"))
 
 
 def test_the_sheets_that_people_saved_read_alike(shared):
