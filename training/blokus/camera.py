@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -44,9 +44,6 @@ class Camera:
         foot = _apply(_rotation(-turn), np.array([[0, distance * np.sin(lean)]]))[0] + middle
         altitude = float(distance * np.cos(lean))
         return cls(_translation(*offset) @ centred, (foot[0], foot[1]), altitude, size, barrel)
-
-    def nudged(self, right: float, down: float) -> Camera:
-        return replace(self, cell_to_pixel=_translation(right, down) @ self.cell_to_pixel)
 
     def to_pixels(self, cells: Floats, height: float = 0) -> Floats:
         """Where (x, y) points, `height` cells above the board, appear in the picture."""

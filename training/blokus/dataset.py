@@ -16,11 +16,13 @@ from training.blokus.paint import log_uniform
 from training.blokus.scene import DUO_SIZE, Scene
 
 # Labels beside a grid's own values, which are 0 for empty and 1 to 4 for the colours.
-PAPER, HAND, UNSURE = 5, 6, -1
+GREEN, PAPER, HAND, UNSURE = 4, 5, 6, -1
 # Shares of a cell under a hand or a stray piece. In between, either answer is fair.
 STILL_VISIBLE, COVERED = 0.35, 0.7
+# The clutter net is to tell of less: any share that could spoil a cell's reading.
+UNTOUCHED, TOUCHED = 0.03, 0.25
 SHARD_SIZE = 100
-DUO_FIRST_SEED, LOW_FIRST_SEED = 500_000, 600_000
+DUO_FIRST_SEED, LOW_FIRST_SEED, MESSY_FIRST_SEED = 500_000, 600_000, 700_000
 LOW_TILTS = 50, 75
 
 
@@ -58,6 +60,24 @@ def render_low_example(seed: int) -> Example:
     rng = np.random.default_rng([seed, 3])
     scene = Scene(LOW_FIRST_SEED + seed, 24, rng.choice([0.5, 0.5, 1]), is_seen_from_low=True)
     return _example(rng, scene, int(rng.choice([20] * 3 + [DUO_SIZE])), None)
+
+
+def render_messy_example(seed: int) -> Example:
+    """A label past the colours is `GREEN` plus what lies on the cell."""
+    rng = np.random.default_rng([seed, 4])
+    size, is_low = int(rng.choice([20] * 5 + [DUO_SIZE])), rng.random() < 0.12
+    scene = Scene(MESSY_FIRST_SEED + seed, 20, rng.choice([0.5, 0.5, 1]), is_seen_from_low=is_low)
+    tilts, cell_pixels = (50, 70) if is_low else (0, 60), rng.uniform(11 + 7 * is_low, 22)
+    camera = random_camera(rng, size, cell_pixels=cell_pixels, tilts=tilts, margin=1.5)
+    labels = random_grid(rng, size, 2 if size == DUO_SIZE else 4)
+    paper = random_stand_ins(rng, size, int(rng.choice([0, 0, 2, 4])))
+    shot = scene.photograph(labels, camera, paper=paper, is_messy=True)
+    labels[paper] = PAPER
+    labels[sum(shot.under_mess.values()) > UNTOUCHED] = UNSURE
+    for kind, cover in shot.under_mess.items():
+        labels[cover > TOUCHED] = GREEN + kind
+    jpeg = cv2.imencode(".jpg", shot.bgr, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(60, 98))])[1]
+    return Example(jpeg.tobytes(), camera, size, labels, shot.tile_height)
 
 
 def _example(rng: np.random.Generator, scene: Scene, size: int, other: str | None) -> Example:

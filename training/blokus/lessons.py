@@ -15,8 +15,8 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy,
 from blocksight.vision.arrays import Floats
 from blocksight.vision.blokus import nets
 from training.blokus import crops, networks
-from training.blokus.dataset import HAND, PAPER, UNSURE, Example
-from training.blokus.render import ALL_BOARDS, DUO_BOARDS, LOW_BOARDS, Pool
+from training.blokus.dataset import GREEN, HAND, PAPER, UNSURE, Example
+from training.blokus.render import ALL_BOARDS, DUO_BOARDS, LOW_BOARDS, MESSY_BOARDS, Pool
 from training.blokus.scene import DUO_SIZE
 
 # Duo has two colours fewer, so its stand-in and hand come two channels sooner.
@@ -92,6 +92,20 @@ def _duo_loss(net: nn.Module, rng: Generator, examples: Sequence[Example]) -> Te
     return _kind_loss(output, _as_duo_kinds(labels), labels) / labels.numel()
 
 
+def _clutter_loss(net: nn.Module, rng: Generator, examples: Sequence[Example]) -> Tensor:
+    shown = [crop for one in _draw(rng, examples, 8) for crop in crops.cell_crops(rng, one, 2)]
+    labels = torch.from_numpy(np.stack([crop.labels for crop in shown]))
+    kinds = torch.where(labels < 0, UNSURE, (labels - GREEN).clamp(min=0))
+    return cross_entropy(net(_batch([crop.picture for crop in shown])), kinds, ignore_index=UNSURE)
+
+
+def _sees_the_clutter(net: nn.Module, example: Example) -> bool:
+    """On all but a hundredth of the cells."""
+    assert example.labels is not None
+    kinds = net(_batch([crops.whole_board(example)]))[0, :, 1:-1, 1:-1].argmax(0).numpy()
+    return bool(((kinds > 0) != (example.labels > GREEN))[example.labels >= 0].mean() < 0.01)
+
+
 def _as_duo_kinds(labels: Tensor) -> Tensor:
     return labels - DUO_MISSING_COLOURS * (labels >= PAPER)
 
@@ -127,6 +141,9 @@ LESSONS = {
         DUO_BOARDS,
     ),
     "locator": Lesson(nets.LOCATOR, 10_000, networks.Locator, _locator_loss, _finds_most_centres),
+    "clutter": Lesson(
+        nets.CLUTTER, 5000, networks.clutter_net, _clutter_loss, _sees_the_clutter, MESSY_BOARDS
+    ),
     "low": Lesson(
         nets.LOW_CLASSIFIER,
         20_000,

@@ -39,6 +39,15 @@ def _shadow(rng: Generator, picture: Floats, cell_pixels: float) -> Floats:
     return over(picture, dimmed, _patch(rng, picture, log_uniform(rng, 0.01, 0.2)))
 
 
+def _blinds(rng: Generator, picture: Floats, cell_pixels: float) -> Floats:
+    heading, period = rng.uniform(0, np.pi), log_uniform(rng, 1, 12) * cell_pixels
+    rows, columns = np.indices(picture.shape[:2], np.float32)
+    wave = np.sin((rows * np.cos(heading) + columns * np.sin(heading)) * (2 * np.pi / period) + 1)
+    edge = log_uniform(rng, 0.05, 0.8)
+    light = rng.uniform(0.3, 0.8) * np.exp(rng.normal(0, 0.05, 3))
+    return over(picture, cv2.transform(picture, np.diag(light)), smoothstep(wave, -edge, edge))
+
+
 def _second_lamp(rng: Generator, picture: Floats, cell_pixels: float) -> Floats:
     tint = np.exp(np.array([-1, -0.1, 0.9]) * rng.normal(0, 0.17))
     return over(picture, cv2.transform(picture, np.diag(tint)), _patch(rng, picture, 0.6))
@@ -75,6 +84,7 @@ def _grain(rng: Generator, picture: Floats, cell_pixels: float) -> Floats:
 
 _FAULTS = (
     (_shadow, 0.1),
+    (_blinds, 0.08),
     (_second_lamp, 0.15),
     (_sparkle, 0.08),
     (_blur, 0.1),

@@ -3,7 +3,7 @@
 from torch import Tensor, nn
 from torch.nn.functional import interpolate, relu
 
-from blocksight.vision.blokus.nets import CLASSIFIER_CHANNELS, DUO_KINDS
+from blocksight.vision.blokus.nets import CLASSIFIER_CHANNELS, DUO_KINDS, Lying
 
 
 def _layer(
@@ -98,4 +98,19 @@ def duo_classifier() -> nn.Module:
         _Context(96, 48),
         _layer(96, 96, 1),
         nn.Conv2d(96, DUO_KINDS.stop - DUO_KINDS.start, 1),
+    )
+
+
+def clutter_net() -> nn.Module:
+    """A third of the classifier's work, since every photo pays for it."""
+    return nn.Sequential(
+        _layer(3, 16, 4, 2),
+        _layer(16, 24, 3, 2),
+        _layer(24, 32, 3, 2),
+        _layer(32, 32),
+        _layer(32, 64, 2, 2),
+        _Context(64, 32),
+        _Context(64, 32, dilation=2),
+        _Context(64, 32),
+        nn.Conv2d(64, len(Lying), 1),
     )

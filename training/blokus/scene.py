@@ -8,9 +8,11 @@ import numpy as np
 from numpy.random import Generator
 
 from blocksight.vision.arrays import Bgr, Floats, Ints, Mask
+from blocksight.vision.blokus.nets import Lying
 from training.blokus import boards, clutter, tiles
 from training.blokus.camera import Camera
 from training.blokus.exposure import expose
+from training.blokus.mess import make_a_mess
 from training.blokus.other_grids import draw_other_grid
 from training.blokus.paint import over, shaded, shifted, soft
 from training.blokus.plane import Plane
@@ -27,6 +29,7 @@ class Shot:
     under_hand: Floats  # the share of each cell that is covered
     under_stray_piece: Floats
     tile_height: float
+    under_mess: dict[Lying, Floats]
 
 
 def grid_of(rows: Sequence[str]) -> Ints:
@@ -52,6 +55,7 @@ class Scene:
         paper: Mask | None = None,
         fingertip: tuple[float, float] | None = None,
         stray_piece: bool = False,
+        is_messy: bool = False,
         light: int = 0,
     ) -> Shot:
         """`fingertip` is the (x, y) a hand points at. Another `light` relights the same table."""
@@ -80,8 +84,10 @@ class Scene:
             stray = clutter.drop_piece(rng, plane, canvas, mould, cell, angle)
         if fingertip is not None:
             canvas, hand = clutter.reach_in(self._rng("hand"), plane, canvas, fingertip)
+        mess = make_a_mess(self._rng("mess"), plane, canvas, mould) if is_messy else {}
         bgr = self._expose(plane, canvas, table, light)
-        return Shot(bgr, _by_cell(plane, hand), _by_cell(plane, stray), mould.height)
+        under = {kind: _by_cell(plane, mask) for kind, mask in mess.items()}
+        return Shot(bgr, _by_cell(plane, hand), _by_cell(plane, stray), mould.height, under)
 
     def photograph_other(self, kind: str, size: int, camera: Camera) -> Bgr:
         """One of `OTHER_GRIDS` in place of the board."""

@@ -1,5 +1,6 @@
 """What the nets take and give. The trainer uses the same definitions."""
 
+from enum import IntEnum
 from pathlib import Path
 
 import cv2
@@ -30,6 +31,20 @@ LOW_FROM_DEGREES = 55
 # A grey cell may be the board, or a black tile under a lamp. Only the rest of the board tells, so
 # this net sees all of a Duo board at once, with one cell of margin, and gives DUO_KINDS alone.
 DUO_CLASSIFIER = MODELS / "duo.onnx"
+
+# This one sees the same picture, and says what lies on each cell that is not part of the game.
+CLUTTER = MODELS / "clutter.onnx"
+
+
+class Lying(IntEnum):
+    """The clutter net's channels."""
+
+    NOTHING = 0
+    PAPER = 1  # cut to the lattice, as a stand-in is
+    HAND = 2
+    PIECE = 3  # off the lattice
+    THING = 4
+
 
 # The palest cells are empty ones: even a full board has a tenth of those.
 PALEST_SHARE = 0.08
