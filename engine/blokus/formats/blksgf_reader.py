@@ -36,8 +36,7 @@ _ANY_MOVE_KEY = {"1", "2", "3", "4", "B", "W", *_OLD_KEYS}
 def read_blksgf(text: str) -> list[GameFile]:
     """One for each game in the file; nearly always there is one.
 
-    A record holds the main line from its last set-up, and cites the first illegal move of the
-    main line or else of any variation.
+    A record holds the main line, and cites the first illegal move of that or else of any variation.
     Raises `bad-record`, `unknown-game`, `newer-format` or `too-large`.
     """
     roots, tail_line = parse_sgf(text)
@@ -57,6 +56,8 @@ class _Line:
     """A set-up has not said who is next."""
     placed: int = 0
     """How many of the `number` moves were not passes."""
+    earlier: "_Line | None" = None
+    """The play that the last set-up broke off."""
 
     def with_turn(self, due: Colour, order: tuple[Colour, ...] = ()) -> "_Line":
         state = replace(self.state, due=due, order=order or self.state.order)
@@ -118,13 +119,17 @@ class _Reader:
 
     def _record(self, line: _Line, cited: IllegalMove | None) -> Record:
         setup, end = line.setup, line.state
-        lead = setup.order.index(setup.due)
+        lead, before = setup.order.index(setup.due), None
+        if line.earlier:
+            before = self._record(line.earlier, cited)
         return Record(
             setup.position,
             names=self.notes.names,
             order=setup.order[lead:] + setup.order[:lead],
             starts={colour: end.starts[colour] for colour in end.order},
             cited=cited,
+            unlisted_moves=before.unlisted_moves + len(before.batches) if before else 0,
+            before_setup=before,
         ).with_moves(line.moves)
 
     def _with_details(self, record: Record) -> GameFile:
@@ -163,7 +168,17 @@ class _Reader:
             self.seating.colours[colour]: self.seating.cells(start, self.variant.size)
             for colour, start in self.variant.conventional_starts.items()
         }
-        return GameState.new(self.variant, self.notes.order, starts)
+        return GameState.new(self.variant, self._lone_player() or self.notes.order, starts)
+
+    def _lone_player(self) -> tuple[Colour, ...]:
+        """The colour of a classic game in which no other ever plays, and this one plays on."""
+        nodes = [self.root]
+        for node in nodes:
+            nodes += node.children
+        keys = (key.removeprefix("A") for node in nodes for key in node.properties)
+        movers = [self.colour_of[key] for key in keys if key in self.colour_of]
+        is_alone = self.variant is not DUO and len(movers) > len({*movers}) == 1
+        return (movers[0],) if is_alone else ()
 
     def _set_up(self, line: _Line, node: Node) -> tuple[_Line, Violation | None]:
         """Each value is one piece. Also gives the foul of the first that touches its own colour."""
@@ -185,7 +200,8 @@ class _Reader:
                 position = position.painted(colour, cells)
         if position != line.state.position:
             state = _with_setup(replace(line.state, position=position, last_pieces={}))
-            line = replace(line, setup=state, state=state, moves=(), anyone_may_move=True)
+            earlier = line if line.moves else line.earlier
+            line = _Line(state, state, (), line.number, True, line.placed, earlier)
         if "PL" in node.properties:
             due = self.colour_of.get(node.value("PL").strip().upper())
             if due is None:

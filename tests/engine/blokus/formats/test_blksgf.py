@@ -136,6 +136,18 @@ def test_the_first_illegal_move_is_named(moves, number, rule):
     assert illegal.violation.message.startswith(f"Move {number} (line 2)")
 
 
+def test_someone_who_plays_alone_is_not_out_of_turn():
+    alone = "(;GM[Blokus];1[a20];1[b19,c19]"
+    assert read(alone + ")").record.cited is None
+    assert read(alone + ";2[t20])").record.cited.violation.rule == Rule.OUT_OF_TURN
+
+
+def test_the_moves_before_a_set_up_are_kept():
+    record = read("(;GM[Blokus Duo];B[e10,f10];W[j5,j6];AB[g9,h9,h8]PL[W];W[i7])").record
+    assert (record.unlisted_moves, len(record.batches)) == (2, 1)
+    assert record.before_setup.position == lay(DUO, blue="e10,f10", yellow="j5,j6")
+
+
 def test_the_main_line_is_scored_and_variations_are_checked():
     replay = read("(;GM[Blokus Duo]C[a (note\\] ;here];B[e10](;W[j5])(;W[j5,j6])(;W[a1]))")
     assert replay.record.position == lay(DUO, blue="e10", yellow="j5")
