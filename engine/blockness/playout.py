@@ -21,10 +21,15 @@ def low_pieces_first(position: Position, moves: list[Move], rng: Random) -> Move
 
 
 def play_out(
-    rules: Rules, colours: Sequence[str], rng: Random, player: Player = low_pieces_first
+    rules: Rules,
+    colours: Sequence[str],
+    rng: Random,
+    player: Player = low_pieces_first,
+    *,
+    start: Position | None = None,
 ) -> list[Move]:
-    """A legal game from the empty lake to its end, with `colours` in playing order."""
-    position = Position()
+    """A legal game from the empty lake, or from `start`, to its end, with `colours` in playing order."""
+    position = start or Position()
     played: list[Move] = []
     while True:
         played_before = len(played)

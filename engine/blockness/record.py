@@ -63,6 +63,8 @@ class Memory:
     tracks: Mapping[Place, Track] = field(default_factory=dict)
     overruled: frozenset[Place] = frozenset()
     """The players have said what stands here, whatever the camera makes of it."""
+    headward: Mapping[Hole, float] = field(default_factory=dict)
+    """For each hole from which a monster has grown: the log-odds that its head is on that side."""
 
 
 @dataclass(frozen=True)
