@@ -168,7 +168,7 @@ def fill_history(folder: Path, count: int) -> None:
         )
         for first in range(0, PLAYERS, len(colours))
     ]
-    with closing(Store(folder)) as store, store.database.writing():
+    with closing(Store.in_folder(folder)) as store, store.database.writing():
         for number in range(count):
             played_at = timestamp(FIRST_GAME + timedelta(hours=number))
             store.games.add(
@@ -239,7 +239,10 @@ def measure_stalled(folder: Path) -> None:
 
 def measure_backup(folder: Path) -> None:
     fill_history(folder / "from", 10_000)
-    with closing(Store(folder / "from")) as store, closing(Store(folder / "to")) as other:
+    with (
+        closing(Store.in_folder(folder / "from")) as store,
+        closing(Store.in_folder(folder / "to")) as other,
+    ):
         file, began = io.BytesIO(), time.perf_counter()
         write_backup(store, file)
         written = time.perf_counter()

@@ -6,15 +6,17 @@ from typing import TYPE_CHECKING
 from blocksight.engine.errors import BlocksightError, NoBoardError
 
 if TYPE_CHECKING:
+    from blocksight.club.club import Club
     from blocksight.reading.answer import Answer
     from blocksight.reading.loading import load
     from blocksight.reading.photos import read_photo, read_views
     from blocksight.referee.following import follow
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "Answer",
     "BlocksightError",
+    "Club",
     "NoBoardError",
     "follow",
     "load",
@@ -24,6 +26,7 @@ __all__ = [
 
 # The readers load OpenCV, which work on text has no need to wait for.
 _MODULES = {
+    "Club": "club.club",
     "Answer": "reading.answer",
     "follow": "referee.following",
     "load": "reading.loading",

@@ -104,6 +104,10 @@ class Verdict:
     single_last: Mapping[str, bool] = field(default_factory=dict)
 
     @property
+    def side_colours(self) -> tuple[tuple[str, ...], ...]:
+        return tuple(tuple(map(str, side.colours)) for side in self.sides)
+
+    @property
     def leaders(self) -> list[Side]:
         return [side for side, place in zip(self.sides, self.places, strict=False) if place == 1]
 
@@ -130,7 +134,7 @@ class Verdict:
         swings = [question.swing for question in self.questions]
         best, *others = sorted((side.score for side in self.sides), reverse=True) or [0]
         lead = best - others[0] if others else math.inf
-        return not swings or (None not in swings and sum(filter(None, swings)) < lead)
+        return None not in swings and sum(filter(None, swings)) < max(lead, 1)
 
     def name_of(self, colour: str) -> str:
         return self.tile_names.get(colour, str(colour))

@@ -38,8 +38,13 @@ def services(tmp_path):
 
 
 @pytest.fixture
+def club(services):
+    return services.club
+
+
+@pytest.fixture
 def store(services):
-    return services.store
+    return services.club.store
 
 
 @pytest.fixture

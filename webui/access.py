@@ -11,6 +11,7 @@ from typing import ParamSpec, TypeVar
 from flask import Blueprint, Response, current_app, redirect, request, url_for
 from werkzeug.wrappers import Response as BaseResponse
 
+from blocksight.club.store.database import disk_full
 from blocksight.engine.errors import BlocksightError
 from blocksight.webui.services import Services, services
 
@@ -106,8 +107,12 @@ def _add_headers(response: Response) -> Response:
 def _check_size() -> None:
     view = current_app.view_functions.get(request.endpoint or "")
     limit = getattr(view, "max_file_bytes", MAX_BODY_BYTES)
-    if limit == ANY_SIZE:
-        limit = shutil.disk_usage(services().store.folder).free if is_host() else MAX_BODY_BYTES
+    if limit == ANY_SIZE and not is_host():
+        limit = MAX_BODY_BYTES
+    elif limit == ANY_SIZE:
+        limit = shutil.disk_usage(services().club.folder).free
+        if (request.content_length or 0) > limit:
+            raise disk_full()
     request.max_content_length = limit + FORM_BYTES
     if "Transfer-Encoding" in request.headers:
         raise BlocksightError("length-required", "Send the request with a Content-Length header.")

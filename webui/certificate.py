@@ -1,6 +1,5 @@
 """A self-signed certificate, because phones give their live camera to HTTPS pages only."""
 
-import os
 import ssl
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
@@ -12,6 +11,8 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
+from blocksight.export.writing import OWNER_ONLY, whole_file
+
 # Apple devices ask for RSA of at least 2048 bits, and at most 825 days.
 KEY_BITS = 2048
 LIFETIME = timedelta(days=800)
@@ -19,7 +20,6 @@ RENEW_BEFORE_END = timedelta(days=30)
 # Phones' clocks differ from ours.
 BACKDATE = timedelta(days=1)
 _RSA_EXPONENT = 65537
-_OWNER_ONLY = 0o600
 
 
 def tls_context(path: Path, hosts: Sequence[str]) -> ssl.SSLContext:
@@ -29,12 +29,8 @@ def tls_context(path: Path, hosts: Sequence[str]) -> ssl.SSLContext:
     """
     names = [_subject_name(host) for host in hosts]
     if not _still_serves(path, names):
-        draft = path.with_suffix(".new")
-        with open(
-            draft, "wb", opener=lambda name, flags: os.open(name, flags, _OWNER_ONLY)
-        ) as file:
+        with whole_file(path, OWNER_ONLY) as file:
             file.write(_new_key_and_certificate(names))
-        draft.replace(path)
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.load_cert_chain(path)
     return context

@@ -1,7 +1,7 @@
 """The queue in front of the reader, which bounds memory however many phones send at once."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import IO, TypeVar
@@ -53,11 +53,19 @@ class DecodeQueue:
 
     def decode(self, upload: IO[bytes], work: Callable[[bytes], Result]) -> Result:
         """Hand an upload's bytes to `work` once there is memory to decode them."""
+        return self.decode_all([upload], lambda files: work(files[0]))
+
+    def decode_all(
+        self, uploads: Sequence[IO[bytes]], work: Callable[[list[bytes]], Result]
+    ) -> Result:
+        """The same for several, which are decoded one after another."""
 
         def when_there_is_room() -> Result:
-            data = upload.read()
-            with self._memory(FILM_BYTES if is_film(data) else decode_cost_bytes(data)):
-                return work(data)
+            files = [upload.read() for upload in uploads]
+            with self._memory(
+                max(FILM_BYTES if is_film(f) else decode_cost_bytes(f) for f in files)
+            ):
+                return work(files)
 
         return self.run(when_there_is_room)
 

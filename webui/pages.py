@@ -6,7 +6,7 @@ from flask import Blueprint, render_template
 
 from blocksight.vision.photo import MAX_FILE_BYTES
 from blocksight.webui.access import is_host
-from blocksight.webui.services import services
+from blocksight.webui.services import current_club, services
 
 blueprint = Blueprint("pages", __name__)
 
@@ -23,8 +23,13 @@ def home() -> str:
 
 @blueprint.get("/games/<game_id>")
 def game(game_id: str) -> str:
-    services().store.games.revision(game_id)  # a game that is gone gets the error page
+    current_club().store.games.revision(game_id)  # a game that is gone gets the error page
     return render_template("game.html", game_id=game_id)
+
+
+@blueprint.get("/sample")
+def sample() -> str:
+    return render_template("game.html")
 
 
 @blueprint.get("/live")
@@ -34,12 +39,12 @@ def lobby() -> str:
 
 @blueprint.get("/live/<table_id>")
 def live(table_id: str) -> str:
-    return render_template("live.html", table_id=services().store.tables.get(table_id).id)
+    return render_template("live.html", table_id=current_club().store.tables.get(table_id).id)
 
 
 @blueprint.get("/games/<game_id>/exercise")
 def exercise(game_id: str) -> str:
-    services().store.games.revision(game_id)
+    current_club().store.games.revision(game_id)
     return render_template("exercise.html", game_id=game_id)
 
 
@@ -70,4 +75,4 @@ def history() -> str:
 
 @blueprint.get("/settings")
 def settings() -> str:
-    return render_template("settings.html", data_dir=services().store.folder)
+    return render_template("settings.html", data_dir=current_club().store.folder)

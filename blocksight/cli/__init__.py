@@ -20,6 +20,7 @@ COMMANDS = {
     "hint": "suggest a strong move, and say why",
     "review": "pick out the moves that decided a recorded game",
     "add": "read photos, and keep each in the history as a final game",
+    "standings": "rank the players of the games in the history",
     "watch": "follow a game move by move, and call fouls as they happen",
     "calibrate": "save a profile for an unusual set or camera",
     "serve": "start the web app, for this computer or the phones at the table",

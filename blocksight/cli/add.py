@@ -1,21 +1,21 @@
 """`blocksight add`: read photos, and keep each in the history as a final game."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from contextlib import closing
-from datetime import datetime
-from pathlib import Path
+from datetime import date
 
 from blocksight.cli import flags
 from blocksight.cli.batches import in_order, photo_files
-from blocksight.cli.outcome import Status, print_json, report_failure, status_of
-from blocksight.club.adding import Addition, read_file
-from blocksight.club.store import Store, StoredGame
+from blocksight.cli.outcome import Status, print_json, report_failure, status_of, warn
+from blocksight.club.adding import Keep, Kept, Upload, read_upload
+from blocksight.club.club import Club
+from blocksight.club.store import DeletedError
 from blocksight.engine.errors import BlocksightError
-from blocksight.export.report import printable, result_line
-from blocksight.games.protocol import PhotoRequest
+from blocksight.export.report import printable, questions_in, result_line
+from blocksight.model.stamps import local_time, midday, timestamp
 from blocksight.reading.answer import Answer
-from blocksight.reading.profiles import ProfileStore, default_data_folder, find_profile
-from blocksight.vision.photo import file_bytes
+
+NO_DATE = "The photo has no date, so it got the day of adding. Give --date to change that."
+NOT_COUNTED = "The winner hangs on the answer, so the standings leave this game out until then."
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -27,53 +27,76 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="who played which colour, in all of these games; also names games already kept",
     )
     flags.add_data(parser)
-    flags.add_game(parser)
+    flags.add_game(parser, default=None)
     flags.add_common(parser)
-    parser.add_argument("--stand-in", metavar="COLOUR", help="whose piece any paper stands in for")
+    flags.add_answers(parser)
+    parser.add_argument("--date", metavar="YYYY-MM-DD", type=_day, help="when they were played")
 
 
 def run(args: Namespace) -> int:
-    with closing(Store(args.data or default_data_folder())) as store:
-        profiles, chosen = ProfileStore.in_data_folder(store.folder), store.settings.get("profile")
-        name = args.profile or (chosen if chosen in profiles.names() else None)
-        request = PhotoRequest(
-            profiles.load(name) if name in profiles.names() else find_profile(name)
-        )
-        agreed = flags.agreed(args)
-        agreed["final"], agreed["scoring"] = True, args.scoring or store.settings.get("scoring")
+    agreed, status, after = flags.agreed(args), Status.OK, None
+    agreed["final"] = True
+    given = {"players": args.players, "played_at": args.date}
+    details = {key: value for key, value in given.items() if value}
+    with Club(args.data) as club:
+        profile = club.settings.profile(args.profile)
 
-        def attempt(
-            file: str | tuple[str, BlocksightError],
-        ) -> tuple[str, Addition | BlocksightError]:
+        def attempt(file: str | tuple[str, BlocksightError]) -> tuple[str, Keep | BlocksightError]:
             if not isinstance(file, str):
                 return file
             try:
-                return file, read_file(
-                    file_bytes(file), Path(file).name, args.game, request, agreed
-                )
+                upload = Upload([file], agreed, details, args.game, profile)
+                return file, read_upload(club.store, club.settings, upload)
             except BlocksightError as error:
                 return file, error.with_traceback(None)
 
-        status = Status.OK
-        for file, result in in_order(attempt, photo_files(args.photos)):
-            if isinstance(result, BlocksightError):
-                status = max(status, report_failure(file, result, as_json=args.json))
-                continue
-            stored, is_new = result.keep_once(store, args.players or {})
-            _print(file, stored, is_new, args.json)
-            status = max(status, status_of(Answer(stored.game)))
+        for file, keep in in_order(attempt, photo_files(args.photos, with_films=True)):
+            try:
+                if isinstance(keep, BlocksightError):
+                    raise keep
+                kept = keep(after)
+                after, status = kept.stored.id, max(status, _report(club, file, kept, args.json))
+            except BlocksightError as error:
+                failed = report_failure(file, error, as_json=args.json)
+                status = max(status, Status.OK if isinstance(error, DeletedError) else failed)
     return status
 
 
-def _print(file: str, stored: StoredGame, is_new: bool, as_json: bool) -> None:
-    game = stored.game
+def _report(club: Club, file: str, kept: Kept, as_json: bool) -> Status:
+    stored, is_new, is_another_view = kept
+    game, original = stored.game, club.store.games.original_of(stored.id)
+    warnings = [each.message for each in game.advice if each.code == "name-unplaced"]
+    if original:
+        day = local_time(club.store.games.get(original).game.played_at or "").date()
+        warnings.append(
+            f"It shows the same board as a game of {day}, so it is not counted. "
+            "If it is another game, say so on its page in the web app."
+        )
+    for warning in warnings:
+        warn(file, warning)
     if as_json:
-        details = {"id": stored.id, "played_at": game.played_at, "already_here": not is_new}
-        print_json({**Answer(game, file).to_dict(), **details})
-        return
-    day = datetime.fromisoformat(game.played_at or "").astimezone().date()
-    line = f"{file}: {'added' if is_new else 'already here'}, {day}. {result_line(game.verdict)}."
-    print(printable(" ".join([line, *(each.message for each in game.verdict.advice)])), flush=True)
+        details = {"id": stored.id, "played_at": game.played_at, "dated": game.is_dated}
+        more = {"already_here": not (is_new or is_another_view), "copy_of": original}
+        print_json({**Answer(game, file).to_dict(), **details, **more})
+    else:
+        day = local_time(game.played_at or "").date()
+        deed = "added" if is_new else "joins the game before" if is_another_view else "already here"
+        lines = [
+            f"{file}: {deed}, {day}. {result_line(game.verdict, game.players)}.",
+            *(each.message for each in game.verdict.advice),
+            *questions_in(game),
+            *([] if game.is_dated else [NO_DATE]),
+            *([NOT_COUNTED] if game.why_unsettled == "question" else []),
+        ]
+        print("\n  ".join(map(printable, lines)), flush=True)
+    return status_of(Answer(game))
+
+
+def _day(text: str) -> str:
+    try:
+        return timestamp(midday(*date.fromisoformat(text).timetuple()[:3]))
+    except (ValueError, OverflowError, OSError):
+        raise ArgumentTypeError("write it like 2025-03-01") from None
 
 
 def _names(text: str) -> dict[str, str]:

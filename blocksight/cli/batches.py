@@ -20,12 +20,15 @@ Job = TypeVar("Job")
 Done = TypeVar("Done")
 
 
-def photo_files(names: Iterable[str]) -> list[str | tuple[str, BlocksightError]]:
+def photo_files(
+    names: Iterable[str], with_films: bool = False
+) -> list[str | tuple[str, BlocksightError]]:
     """With each folder replaced by its photos, or by its name and what is wrong with it."""
     files: list[str | tuple[str, BlocksightError]] = []
     for name in expanded(names):
         try:
-            files += map(str, photos_in(Path(name))) if name and Path(name).is_dir() else [name]
+            is_folder = name and Path(name).is_dir()
+            files += map(str, photos_in(Path(name), with_films)) if is_folder else [name]
         except BlocksightError as error:
             files.append((name, error))
     return files

@@ -20,6 +20,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    if args.save:
+        from blocksight.export.saving import check_output  # it loads Pillow
+
+        check_output(args.save)
     results = (result for file in flags.expanded(args.files) for result in _check(file, args))
     return report_each(_saved(results, args) if args.save else results, as_json=args.json)
 

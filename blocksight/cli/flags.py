@@ -18,9 +18,9 @@ def add_json(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object a line")
 
 
-def add_game(parser: ArgumentParser) -> None:
+def add_game(parser: ArgumentParser, default: str | None = AUTO) -> None:
     parser.add_argument(
-        "--game", choices=(AUTO, *GAME_NAMES), default=AUTO, help="by default, whichever is seen"
+        "--game", choices=(AUTO, *GAME_NAMES), default=default, help="by default, whichever is seen"
     )
 
 
@@ -83,7 +83,12 @@ def add_answers(parser: ArgumentParser) -> None:
         help="Block Ness: how many of a colour's segments are left beside the board",
     )
     parser.add_argument(
-        "--highest-head", metavar="COLOUR", help="Block Ness: whose head is highest"
+        "--highest-head",
+        metavar="COLOUR,...",
+        help="Block Ness: whose head is highest, or all whose heads are level at the top",
+    )
+    parser.add_argument(
+        "--fine", metavar="COLOUR,...", help="Block Ness: the colours whose possible foul is none"
     )
 
 
@@ -97,6 +102,7 @@ def agreed(args: Namespace) -> Agreed:
         stand_in=given.get("stand_in"),
         left_over=dict(given.get("left_over") or ()),
         highest_head=given.get("highest_head"),
+        fine=given["fine"].split(",") if given.get("fine") else [],
     )
 
 

@@ -14,16 +14,18 @@ from blocksight.cli.outcome import Result, Status, report_each, report_failure, 
 from blocksight.engine.errors import BlocksightError
 from blocksight.export.as_csv import games_as_csv
 from blocksight.export.as_json import listed
-from blocksight.export.saving import PICTURE_SUFFIXES, check_replaceable, save_picture
+from blocksight.export.saving import PICTURE_SUFFIXES, check_output, check_replaceable, save_picture
 from blocksight.games import candidates, reader_of
 from blocksight.games.protocol import PhotoRequest
 from blocksight.model.rules import Json
-from blocksight.model.stamps import timestamp
+from blocksight.model.stamps import fingerprint, timestamp
 from blocksight.reading.answer import Answer
 from blocksight.reading.folders import date_of
+from blocksight.reading.loading import options_of
 from blocksight.reading.photos import answer_of, load_views, read
 from blocksight.reading.profiles import find_profile
 from blocksight.vision.arrays import Bgr
+from blocksight.vision.photo import file_bytes
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -53,12 +55,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     if args.csv and args.json:
         raise BlocksightError("bad-option", "Choose --csv or --json, not both.")
-    for file in filter(None, [args.annotate, args.save]):
-        check_replaceable(file)  # such as the first photo, after `--annotate *.jpg`
+    options_of(flags.agreed(args))  # a bad one is refused once, and not for each photo
     request = PhotoRequest(find_profile(args.profile), flags.agreed(args))
     found = photo_files(args.photos)
     files = [each for each in found if isinstance(each, str)]
     jobs = [files] if args.combine and files else [[file] for file in files]
+    _check_outputs(args, len(jobs))
 
     def attempt(number: int) -> Result:
         try:
@@ -70,6 +72,18 @@ def run(args: Namespace) -> int:
     status = report_each((each for each in found if not isinstance(each, str)), as_json=args.json)
     results = in_order(attempt, range(len(jobs)))
     return max(status, _print_csv(results) if args.csv else report_each(results, as_json=args.json))
+
+
+def _check_outputs(args: Namespace, count: int) -> None:
+    if args.annotate:
+        check_replaceable(args.annotate)  # such as the first photo, after `--annotate *.jpg`
+    if args.debug:
+        check_replaceable(args.debug / "1-decoded.png")
+    for number in range(1, max(count, 1) + 1):
+        if file := flags.numbered(args.annotate, number, count):
+            check_replaceable(file)
+        if file := flags.numbered(args.save, number, count):
+            check_output(file, args.game)
 
 
 def _picture_file(text: str) -> Path:
@@ -89,8 +103,11 @@ def _answer(
             _save_steps(debug, reader_of(game).search_steps(views.photos[0]))
     reading = read(views, args.game, request)
     answer = replace(answer_of(reading, flags.agreed(args)), source=files[0])
-    if (args.csv or args.save) and (taken := date_of(Path(files[0]), Path(files[0]).name)):
+    if (args.csv or args.save) and (taken := date_of(Path(files[0]), Path(files[0]))):
         answer = replace(answer, played=replace(answer.played, played_at=timestamp(taken)))
+    if args.save and Path(files[0]).is_file():  # so that adding the photo later finds this game
+        mark = fingerprint(file_bytes(files[0]))
+        answer = replace(answer, played=replace(answer.played, fingerprints=(mark,)))
     if debug:
         _save_steps(debug, reading.steps())
         save_picture(debug / "6-verdict.png", answer.overlay())

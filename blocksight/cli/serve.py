@@ -60,7 +60,7 @@ def run(args: Namespace) -> int:
     hosts = _lan_hosts(args)
     folder = args.data or default_data_folder().expanduser().resolve()
     with closing(open_services(folder, hosts, args.code_hours)) as services:
-        certificate = services.store.folder / CERTIFICATE_FILE
+        certificate = services.club.folder / CERTIFICATE_FILE
         tls = tls_context(certificate, [*hosts, "localhost", _LOOPBACK]) if hosts else None
         address = _EVERY_INTERFACE if hosts else _LOOPBACK
         server = WebServer(create_app(services), address, args.port, tls)
@@ -90,7 +90,7 @@ def _lan_hosts(args: Namespace) -> list[str]:
 
 def _print_welcome(services: Services, port: int) -> None:
     print(f"blocksight is at http://{_LOOPBACK}:{port}/")
-    print(f"Games are kept in {services.store.folder}")
+    print(f"Games are kept in {services.club.folder}")
     if services.lan_hosts:
         url = join_url(services, port)
         print("\nPhones on this Wi-Fi join by scanning:")

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from blocksight.club.pictures import picture_of
-from blocksight.club.store import Cause, ConflictError, Store, StoredGame
+from blocksight.club.store import Cause, ConflictError, Store, StoredGame, Visitor
 from blocksight.engine.errors import BlocksightError
 from blocksight.model.framing import Framing
 from blocksight.referee.events import Event
@@ -44,7 +44,7 @@ class LiveTable:
         is_live = self._is_reading_frame or time.monotonic() - self._frame_at < SILENCE_SECONDS
         return "live" if is_live else "stopped"
 
-    def see_frame(self, data: bytes, camera: str) -> list[Event]:
+    def see_frame(self, data: bytes, camera: str, by: Visitor) -> list[Event]:
         """Raises `camera-taken` while another camera is sending: two views never hold still."""
         if camera != self._camera and self.camera == "live":
             raise BlocksightError(
@@ -56,6 +56,7 @@ class LiveTable:
             try:
                 return self._see(
                     data,
+                    by,
                     lambda: self.referee.see_frame(
                         glance, self._frame_at, lambda: load_photo(data)
                     ),
@@ -63,12 +64,12 @@ class LiveTable:
             finally:
                 self._frame_at, self._is_reading_frame = time.monotonic(), False
 
-    def see_photo(self, data: bytes) -> list[Event]:
+    def see_photo(self, data: bytes, by: Visitor) -> list[Event]:
         photo = load_photo(data)
         with self._lock:
             if time.monotonic() - self._frame_at >= SILENCE_SECONDS:
                 self._camera = None
-            return self._see(data, lambda: self.referee.see_photo(photo))
+            return self._see(data, by, lambda: self.referee.see_photo(photo))
 
     def refresh(self, wait: bool = False) -> None:
         """Take in the players' changes. A look that is under way does that too."""
@@ -78,7 +79,7 @@ class LiveTable:
             finally:
                 self._lock.release()
 
-    def _see(self, data: bytes, look: Callable[[], list[Event]]) -> list[Event]:
+    def _see(self, data: bytes, by: Visitor, look: Callable[[], list[Event]]) -> list[Event]:
         """Look, and store what changed. If a person changes the game meanwhile, look again."""
         while True:
             self._catch_up()
@@ -88,7 +89,7 @@ class LiveTable:
                 return events
             known, self._known = self._known, None  # so that a failed save is forgotten
             try:
-                self._save(data, events, known, is_new=self.referee.games_begun > begun)
+                self._save(data, by, events, known, is_new=self.referee.games_begun > begun)
             except ConflictError:
                 continue
             return events
@@ -104,8 +105,11 @@ class LiveTable:
                 self.referee.take_up(game, last_played, table.is_left)
                 self._known = table
 
-    def _save(self, data: bytes, events: list[Event], known: object, is_new: bool) -> None:
-        store, referee, game, pictures = self._store, self.referee, self.referee.game, None
+    def _save(
+        self, data: bytes, by: Visitor, events: list[Event], known: object, is_new: bool
+    ) -> None:
+        store, referee = Store(self._store.database, Visitor(by.role)), self.referee
+        game, pictures = referee.game, None
         assert game
         has_moved = game is referee.last_played
         is_put_back = referee.status is TrackingStatus.MISMATCH  # the board is being cleared

@@ -5,7 +5,9 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 
+from blocksight.export.report import printable
 from blocksight.model.rules import Json
+from blocksight.model.stamps import local_time
 
 GAME_COLUMNS = (
     *("played_at", "game", "title", "scoring", "players", "colours"),
@@ -43,8 +45,8 @@ def _rows(game: Json) -> Iterator[list[object]]:
     for side, place in zip_longest(result["sides"], result["places"] if result["finished"] else ()):
         names = dict.fromkeys(filter(None, map(game["players"].get, side["colours"])))
         yield [
-            game["id"],
-            game["played_at"] or "",
+            printable(game["id"]),
+            local_time(game["played_at"]).isoformat("T", "seconds") if game["played_at"] else "",
             game["game"],
             game["title"],
             result["scoring"],

@@ -1,15 +1,18 @@
 """A game as text for people."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping, Sequence
 
-from blocksight.engine.verdict import Question, Verdict
+from blocksight.engine.verdict import Verdict
 from blocksight.games import display_of
 from blocksight.model.game import Game
+from blocksight.model.names import in_a_sentence, name_key
+from blocksight.model.players import WHO_PLAYED
 
 _FLAGS = {
     "single-last": "--single-last {colour} or --single-last none",
     "left-over": "--left-over {colour}=N",
-    "highest-head": "--highest-head COLOUR",
+    "highest-head": "--highest-head COLOUR (or several, if level)",
+    "foul": "--fine {colour} if it is not",
 }
 
 
@@ -17,7 +20,11 @@ def format_report(game: Game, source: str | None = None) -> str:
     """The result and its reason come first, and then the board."""
     verdict, title = game.verdict, game.kind.title
     sections = [
-        [f"{source}: {title}" if source else title, result_line(verdict), *_remarks(game)],
+        [
+            f"{source}: {title}" if source else title,
+            result_line(verdict, game.players),
+            *_remarks(game),
+        ],
         display_of(game.name).describe(game.record, verdict),
         _sides(verdict),
     ]
@@ -29,12 +36,11 @@ def printable(text: str) -> str:
     return "".join(each if each.isprintable() else repr(each)[1:-1] for each in text)
 
 
-def result_line(verdict: Verdict) -> str:
+def result_line(verdict: Verdict, players: Mapping[str, str] | None = None) -> str:
     leaders = verdict.leaders
     if not leaders:
         return "Nothing has been played yet."
-    *others, last = (_side_name(verdict, side.colours) for side in leaders)
-    names = f"{', '.join(others)} and {last}" if others else last
+    names = in_a_sentence([_side_name(verdict, side.colours, players) for side in leaders])
     label = "Winner" if len(leaders) == 1 else "Joint winners"
     notes = []
     if not verdict.finished:
@@ -50,8 +56,12 @@ def result_line(verdict: Verdict) -> str:
     return f"{line}. {verdict.reason}" if verdict.reason else line
 
 
-def _side_name(verdict: Verdict, colours: Iterable[str]) -> str:
-    return " + ".join(map(verdict.name_of, colours))
+def _side_name(
+    verdict: Verdict, colours: Sequence[str], players: Mapping[str, str] | None = None
+) -> str:
+    tiles = " + ".join(map(verdict.name_of, colours))
+    names = {name_key(name): name for name in map((players or {}).get, colours) if name}
+    return f"{' & '.join(names.values())} ({tiles})" if names else tiles
 
 
 def _sides(verdict: Verdict) -> list[str]:
@@ -73,9 +83,16 @@ def _remarks(game: Game) -> list[str]:
         for each in verdict.violations
     ]
     advice = (f"Advice: {each.message}" for each in game.advice)
-    return [*(fouls or ["No fouls."]), *map(_question, verdict.questions), *advice]
+    return [*(fouls or ["No fouls."]), *questions_in(game), *advice]
 
 
-def _question(question: Question) -> str:
-    flag = _FLAGS.get(question.kind, "").format(colour=question.colour)
-    return f"Question: {question.message}" + (f" Answer with {flag}." if flag else "")
+def questions_in(game: Game) -> list[str]:
+    """Each open question, with the flag that answers it."""
+    lines = []
+    for question in game.verdict.questions:
+        flag = _FLAGS.get(question.kind, "").format(colour=question.colour)
+        if question.kind == WHO_PLAYED:
+            seatings = filter(None, (game.seats.best(int(count)) for count in question.choices))
+            flag = " or ".join(f"--sides {','.join(map('+'.join, each))}" for each in seatings)
+        lines.append(f"Question: {question.message}" + (f" Answer with {flag}." if flag else ""))
+    return lines

@@ -1,15 +1,16 @@
 """Writing files. Each is marked as ours, and only a file so marked is ever replaced."""
 
-import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from PIL import Image
 
 from blocksight.engine.errors import BlocksightError
-from blocksight.export.formats import MARK, content_of, marked
+from blocksight.export.formats import MARK, content_of, marked, mime_types
+from blocksight.export.writing import check_writable, whole_file
+from blocksight.games import AUTO, candidates
 from blocksight.model.game import Game
-from blocksight.model.stamps import new_id
 
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
 # The mark in a picture's tags, an SVG's comment or a record's AP; or the start of our JSON.
@@ -19,9 +20,20 @@ _OURS = re.compile(
 _MAX_BYTES_SEARCHED = 64 << 20
 
 
-def save_game(game: Game, file: Path, source: str | None = None) -> None:
+def save_game(
+    game: Game, file: Path, source: str | None = None, jpegs: Sequence[bytes] = ()
+) -> None:
     """In the format that the name ends with. Raises `bad-option`, `not-ours` or `io-error`."""
-    write(file, content_of(game, file.suffix.lower().lstrip("."), source=source))
+    write(file, content_of(game, _extension(file), None, jpegs, source))
+
+
+def check_output(file: Path, choice: str = AUTO) -> None:
+    """Before the work starts: raises what saving a game of this kind there is bound to raise."""
+    known = dict.fromkeys(each for name in candidates(choice) for each in mime_types(name))
+    if _extension(file) not in known:
+        endings = ", ".join(f".{each}" for each in known)
+        raise BlocksightError("bad-option", f"{file.name} must end in one of: {endings}.")
+    check_replaceable(file)
 
 
 def save_picture(file: Path, picture: Image.Image) -> None:
@@ -30,12 +42,13 @@ def save_picture(file: Path, picture: Image.Image) -> None:
 
 
 def check_replaceable(file: Path) -> None:
-    """Raises `not-ours` if something is there that blocksight did not write."""
+    """Raises `not-ours` if something is there that blocksight did not write; or `io-error`."""
+    check_writable(file)
     try:
         with file.open("rb") as stream:
             content = stream.read(_MAX_BYTES_SEARCHED)
     except OSError:
-        return  # it is not there, or writing will say what is wrong
+        return  # it is not there
     if content and not _OURS.search(content):
         raise BlocksightError(
             "not-ours",
@@ -45,18 +58,10 @@ def check_replaceable(file: Path) -> None:
 
 
 def write(file: Path, content: bytes) -> None:
-    """The old file stays whole until the new one is."""
     check_replaceable(file)
-    draft = file.with_name(f".{new_id()}.part")
-    try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            if file.exists() and not os.access(file, os.R_OK | os.W_OK):
-                raise PermissionError(0, "Permission denied")
-            draft.write_bytes(content)
-            draft.replace(file)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        message = f"{file} cannot be saved ({error.strerror}). Choose another place."
-        raise BlocksightError("io-error", message) from None
+    with whole_file(file) as stream:
+        stream.write(content)
+
+
+def _extension(file: Path) -> str:
+    return file.suffix.lower().lstrip(".")

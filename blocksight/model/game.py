@@ -1,5 +1,6 @@
 """A game: its one record, who played it, and what they agreed. The verdict follows from those."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -10,11 +11,14 @@ from blocksight.engine.log import Entry, EntryKind, Turn
 from blocksight.engine.options import Options
 from blocksight.engine.verdict import Advice, Verdict
 from blocksight.model.framing import Framing
+from blocksight.model.names import in_a_sentence
+from blocksight.model.players import Seats
 from blocksight.model.rules import BoardGame, Json, Rules
 from blocksight.model.stamps import now
 
 # When play has gone once round the table, the players have let a foul stand.
 ALERT_LIFE_ENTRIES = 5
+_WHOSE = re.compile(r"[\w-]+(?='s )")
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,16 @@ class Game:
     """Nobody can move, but a person has let the camera change the game again."""
     answers: Json = field(default_factory=dict)
     """What the players said to the game's own questions. Only its rules look inside."""
+    is_dated: bool = True
+    """False if its photo had no date, so that `played_at` is only when it was added."""
+    is_distinct: bool = False
+    """The players say that it is another game than the earlier one with the same board."""
+    computer: Mapping[str, int] = field(default_factory=dict)
+    """The level of each colour that the computer plays."""
+    place: str = ""
+    """The name of the table at which it was played."""
+    fingerprints: tuple[str, ...] = ()
+    """Of the files that it was read from."""
     file_id: str | None = field(default=None, compare=False)
     """Its id in the history that it was exported from."""
 
@@ -49,7 +63,49 @@ class Game:
 
     @cached_property
     def verdict(self) -> Verdict:
-        return self.rules.judge(self.record, self.options, self.answers)
+        verdict = self._judged()
+        reason = _WHOSE.sub(lambda owner: self.players.get(owner[0], owner[0]), verdict.reason)
+        return replace(verdict, reason=reason)
+
+    def _judged(self) -> Verdict:
+        """With the sides that the names make, and a question if they leave those open."""
+        verdict = self.rules.judge(self.record, self.options, self.answers)
+        if self.options.sides or len(self.players) < 2:
+            return verdict
+        if sides := self.seats.by_names([*verdict.colours]):
+            options = replace(self.options, sides=sides)
+            verdict = self.rules.judge(self.record, options, self.answers)
+        question = self.seats.question(verdict.side_colours)
+        if question is None:
+            return verdict
+        # Leaving out a colour that does not lead changes no winner.
+        is_harmless = not sides and question.colour not in verdict.winners
+        question = replace(question, swing=0 if is_harmless else None)
+        return replace(verdict, questions=(*verdict.questions, question))
+
+    @cached_property
+    def seats(self) -> Seats:
+        return Seats(self.players, self.rules.seatings(self.record))
+
+    @property
+    def seated(self) -> Options:
+        """The options, with the sides that the names make."""
+        by_names = self.seats.by_names([*self.verdict.colours])
+        return replace(self.options, sides=self.options.sides or by_names)
+
+    @property
+    def why_unsettled(self) -> str | None:
+        """What keeps a league from counting it, if anything does."""
+        verdict = self.verdict
+        reasons = {
+            "reopened": self.is_reopened,
+            "unfinished": not (self.is_final and verdict.places),
+            "computer": self.computer,
+            "unnamed": not any(self.players.get(c) for side in verdict.sides for c in side.colours),
+            "namesakes": self.seats.splits(verdict.side_colours),
+            "question": not verdict.is_winner_sure,
+        }
+        return next((why for why, holds in reasons.items() if holds), None)
 
     @cached_property
     def entries(self) -> Sequence[Entry]:
@@ -57,7 +113,18 @@ class Game:
 
     @property
     def advice(self) -> tuple[Advice, ...]:
-        return (*self.framing.advice, *self.verdict.advice)
+        verdict = self.verdict
+        colours = in_a_sentence([*map(verdict.name_of, verdict.colours)])
+        unplaced = (
+            Advice(
+                "name-unplaced",
+                f"{name} is named for {colour}, but this game has only {colours}. "
+                f"Give {name} one of those, if {name} played.",
+            )
+            for colour, name in self.players.items()
+            if verdict.finished and verdict.colours and colour not in verdict.colours
+        )
+        return (*self.framing.advice, *verdict.advice, *unplaced)
 
     @property
     def turn(self) -> Turn:

@@ -43,6 +43,12 @@ class Rules(Protocol[Record]):
     def corrected(self, record: Record, position: Field) -> Record:
         """The record with the players' word for the position, and as many moves as still fit."""
 
+    def read_again(self, record: Record, fresh: Record, /) -> Record:
+        """The record with a new reading of its photos, and whatever the players said that holds."""
+
+    def as_answered(self, record: Record, answers: Json) -> Record:
+        """With the board that the answers pick, where the photos allow several."""
+
     def with_stand_ins(self, record: Record, colour: str) -> Record:
         """The record with whatever stands in for a lost piece counted for a colour, or "none"."""
 

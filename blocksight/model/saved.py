@@ -1,29 +1,33 @@
 """A game as JSON: the versioned form in which it is stored, exported and sent to the pages."""
 
-import unicodedata
 from dataclasses import asdict, replace
 from datetime import datetime
 from typing import Any
 
 from blocksight.engine.errors import BlocksightError
 from blocksight.engine.fields import Field
+from blocksight.engine.levels import checked_level
 from blocksight.engine.options import Options
 from blocksight.engine.verdict import Advice
 from blocksight.model.framing import Framing, Point
 from blocksight.model.game import Game
+from blocksight.model.names import MAX_TEXT_LENGTH, name_key, one_line
 from blocksight.model.rules import BoardGame, Json
-from blocksight.model.stamps import is_id, timestamp
+from blocksight.model.stamps import is_fingerprint, is_id, timestamp
 
 SCHEMA = 1
 """Of every JSON answer."""
-# Version 1 lacks only keys, so it is read in the same way.
-VERSION = 2
-MAX_TEXT_LENGTH = 80
+# Earlier versions lack only keys, so they are read in the same way.
+VERSION = 3
+EDITABLE = (
+    *("position", "options", "players", "seating", "computer", "title", "place"),
+    *("played_at", "hints", "distinct", "final"),
+)
 # Far outside any photo. They also keep out infinity and NaN, which JSON cannot carry.
 _MAX_PIXEL, _MAX_CAMERA_ENTRY = 1e6, 1e12
+# Advice that follows from the game, and so is not kept with its photo.
+_WORKED_OUT = ("single-not-last", "stand-in", "not-as-drawn", "answer-withdrawn", "name-unplaced")
 _MAX_REMARKS, _MAX_ENTRIES = 100, 2000
-# Control characters, and halves of a surrogate pair, which UTF-8 cannot hold.
-_NOT_TEXT = ("Cc", "Cs")
 
 
 def game_to_dict(game: Game) -> dict[str, Any]:
@@ -39,6 +43,11 @@ def game_to_dict(game: Game) -> dict[str, Any]:
         "hints": game.hints,
         "stood": sorted(game.stood),
         "reopened": game.is_reopened,
+        "dated": game.is_dated,
+        "distinct": game.is_distinct,
+        "computer": dict(game.computer),
+        "place": game.place,
+        "fingerprints": list(game.fingerprints),
     }
 
 
@@ -100,6 +109,10 @@ def summary_keys(game: Game) -> dict[str, Any]:
         "tile_names": dict(game.verdict.tile_names),
         "colours": list(game.verdict.colours),
         "result": result_keys(game),
+        "dated": game.is_dated,
+        "computer": dict(game.computer),
+        "place": game.place,
+        "unsettled": game.why_unsettled,
     }
 
 
@@ -116,6 +129,10 @@ def saved_game(kind: BoardGame, data: Json) -> Game:
         _with_details(replace(game, framing=framing_from(saved["position"])), saved),
         stood=frozenset(at for at in stood if at < len(game.entries)),
         is_reopened=saved["reopened"].flag(),
+        is_dated=saved["dated"].flag(True),
+        fingerprints=tuple(
+            f.value for f in saved["fingerprints"].items(100) if is_fingerprint(f.value)
+        ),
         file_id=data["id"] if is_id(data.get("id")) else None,
     )
 
@@ -128,12 +145,19 @@ def edited(game: Game, changes: Json) -> Game:
             fields["position"].refuse("an object")
         record = game.rules.corrected(game.record, fields["position"])
         game = replace(game.with_record(record), framing=framing_from(fields["position"]))
-    game = _with_details(game, fields)
+    names_before, game = game.players, _with_details(game, fields)
+    sides = game.options.sides
+    if fields["seating"].given:
+        sides = game.seats.best(fields["seating"].whole(2, 4)) or sides
+    if sides and game.players != names_before and "options" not in changes:
+        sides = game.seats.renamed(sides)
+    if sides != game.options.sides:
+        game = replace(game, options=replace(game.options, sides=sides))
     return game.made_final(fields["final"].flag()) if "final" in changes else game
 
 
 def _with_details(game: Game, fields: Field) -> Game:
-    """With each of the options, players, title, date and hints that is given."""
+    """With each key that is given, other than those of the board."""
     given = fields.value
     if "options" in given:
         if not isinstance(given["options"], dict):
@@ -141,12 +165,22 @@ def _with_details(game: Game, fields: Field) -> Game:
         game = with_options(game, given["options"])
     if "players" in given:
         names = {colour: _text(name) for colour, name in fields["players"].by_colour().items()}
-        game = replace(game, players={colour: name for colour, name in names.items() if name})
+        spellings = {name_key(name): name for name in reversed(names.values())}
+        players = {colour: spellings[name_key(name)] for colour, name in names.items() if name}
+        game = replace(game, players=players)
+    if "computer" in given:
+        levels = {c: level for c, level in fields["computer"].by_colour().items() if level.given}
+        game = replace(
+            game, computer={c: checked_level(level.value) for c, level in levels.items()}
+        )
+    if "place" in given:
+        game = replace(game, place=_text(fields["place"]))
     if "title" in given:
         game = replace(game, title=_text(fields["title"]))
     if fields["played_at"].given:
-        game = replace(game, played_at=_time(fields["played_at"]))
-    return spelt_out(replace(game, hints=fields["hints"].flag(game.hints)))
+        game = replace(game, played_at=time_from(fields["played_at"]), is_dated=True)
+    hints, distinct = fields["hints"].flag(game.hints), fields["distinct"].flag(game.is_distinct)
+    return spelt_out(replace(game, hints=hints, is_distinct=distinct))
 
 
 def with_options(game: Game, options: Json) -> Game:
@@ -157,8 +191,12 @@ def with_options(game: Game, options: Json) -> Game:
 
 def spelt_out(game: Game) -> Game:
     """The game with its options spelt as its rules spell them. Raises what judging raises."""
+    if (record := game.rules.as_answered(game.record, game.answers)) != game.record:
+        game = replace(game, record=record)
     verdict, options = game.verdict, game.options
-    sides = options.sides and tuple(tuple(map(str, side.colours)) for side in verdict.sides)
+    sides = options.sides
+    if sides and [*map(len, sides)] == [*map(len, verdict.side_colours)]:  # none is in the box
+        sides = verdict.side_colours
     answers = game.rules.answers_spelt(game.answers, verdict)
     spelt = replace(game, options=replace(options, sides=sides), answers=answers)
     return game if spelt == game else spelt
@@ -174,7 +212,7 @@ def framing_from(position: Field) -> Framing:
         tuple(
             Advice(each["code"].text(), each["message"].text())
             for each in position["advice"].items(_MAX_REMARKS)
-            if each["code"].value not in ("single-not-last", "stand-in")  # the verdict's own
+            if each["code"].value not in _WORKED_OUT
         ),
     )
 
@@ -185,17 +223,13 @@ def corners_from(field: Field) -> tuple[Point, ...] | None:
     return tuple((x, y) for x, y in (each.numbers(2, _MAX_PIXEL) for each in field.items(4, 4)))
 
 
-def one_line(text: str) -> str:
-    letters = (" " if unicodedata.category(letter) in _NOT_TEXT else letter for letter in text)
-    return unicodedata.normalize("NFC", " ".join("".join(letters).split()))
-
-
 def tidy_names(names: Field) -> dict[str, str]:
     """From another program's file, where a long name is no reason to refuse the game."""
     for name in names.by_colour().values():
         if not isinstance(name.value, str):
             name.refuse("a name")
-    return {c: one_line(name.value)[:MAX_TEXT_LENGTH] for c, name in names.by_colour().items()}
+    tidy = {c: one_line(name.value)[:MAX_TEXT_LENGTH] for c, name in names.by_colour().items()}
+    return {colour: name for colour, name in tidy.items() if name}
 
 
 def _text(field: Field) -> str:
@@ -204,7 +238,7 @@ def _text(field: Field) -> str:
     return one_line(field.value)
 
 
-def _time(field: Field) -> str:
+def time_from(field: Field) -> str:
     try:
         return timestamp(datetime.fromisoformat(field.value))
     except (TypeError, ValueError, OverflowError, OSError):

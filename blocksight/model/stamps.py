@@ -1,11 +1,13 @@
-"""Ids and times, as games carry them."""
+"""Ids, fingerprints and times, as games carry them."""
 
+import hashlib
 import re
 import secrets
 from datetime import UTC, date, datetime, time, timedelta
 from typing import TypeGuard
 
 _ID = re.compile(r"[0-9a-f]{16}")
+_FINGERPRINT = re.compile(r"[0-9a-f]{64}")
 
 
 def new_id() -> str:
@@ -15,6 +17,18 @@ def new_id() -> str:
 
 def is_id(value: object) -> TypeGuard[str]:
     return isinstance(value, str) and _ID.fullmatch(value) is not None
+
+
+def fingerprint(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def is_fingerprint(value: object) -> TypeGuard[str]:
+    return isinstance(value, str) and _FINGERPRINT.fullmatch(value) is not None
+
+
+def local_time(stamp: str) -> datetime:
+    return datetime.fromisoformat(stamp).astimezone()
 
 
 def timestamp(moment: datetime) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -35,6 +35,8 @@ class Answer:
     played: Game
     source: str | None = None
     _over_photo: Callable[[Game], Bgr] | None = field(default=None, compare=False)
+    _jpegs: Sequence[bytes] = field(default=(), compare=False)
+    """The photos of the export that it was loaded from."""
 
     def __str__(self) -> str:
         return format_report(self.played, self.source)
@@ -47,6 +49,12 @@ class Answer:
         file = io.BytesIO()
         self.overlay().save(file, "PNG", compress_level=1)
         return file.getvalue()
+
+    def __getattr__(self, key: str) -> Any:
+        """The keys that have no richer form here, such as `checks` and `arches`, as JSON values."""
+        if key.startswith("_") or key == "played" or key not in (keys := self.to_dict()):
+            raise AttributeError(f"an Answer has no attribute {key!r}")
+        return keys[key]
 
     @property
     def game(self) -> str:
@@ -99,6 +107,14 @@ class Answer:
         return self.played.verdict.sides
 
     @property
+    def places(self) -> tuple[int, ...]:
+        return self.played.verdict.places
+
+    @property
+    def reason(self) -> str:
+        return self.played.verdict.reason
+
+    @property
     def finished(self) -> bool | None:
         return self.played.verdict.finished
 
@@ -128,11 +144,11 @@ class Answer:
 
     def hint(self, colour: str) -> Placement | None:
         """A strong move, with its reasons in `message`. None if the colour cannot move."""
-        return coach_of(self.game).hint(self.played.record, colour, self.played.options)
+        return coach_of(self.game).hint(self.played.record, colour, self.played.seated)
 
     def review(self) -> list[Moment]:
         """The few moves of a recorded game for which there was a clearly better one."""
-        return coach_of(self.game).review(self._recorded().record, self.played.options)
+        return coach_of(self.game).review(self._recorded().record, self.played.seated)
 
     def replay(self) -> list[dict[str, Any]]:
         """A recorded game's start and each move, with `position`, `move`, `text` and `series`."""
@@ -140,7 +156,8 @@ class Answer:
 
     def at(self, moves: int) -> Answer:
         """The answer for a recorded game as it stood after its first so many moves."""
-        game, count = self._recorded(), self.played.move_count
+        game = self._recorded()
+        count = self.board.get("record", {}).get("moves", game.move_count)
         if not 0 <= moves <= count:
             raise BlocksightError("bad-option", f"Choose from 0 to {count}: the record ends there.")
         if moves == count:
@@ -164,7 +181,7 @@ class Answer:
         """Save as .json, .png, .svg or the game's own format. Another's file is never replaced."""
         from blocksight.export.saving import save_game
 
-        save_game(self.played, Path(file), self.source)
+        save_game(self.played, Path(file), self.source, self._jpegs)
 
     def to_dict(self) -> dict[str, Any]:
         return answer_keys(self.played, self.source)

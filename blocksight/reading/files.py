@@ -3,7 +3,9 @@
 import json
 import re
 import sys
+from base64 import b64decode
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -21,6 +23,8 @@ MAX_FILE_BYTES = 1_000_000
 MAX_POSITIONS = 1000
 # The app's own exports: one game with its photos, and a history of 100,000 games or so.
 MAX_GAME_EXPORT_BYTES, MAX_HISTORY_BYTES = 40_000_000, 200_000_000
+# Most games are shorter, so that a history is not copied a megabyte at a time.
+_USUAL_GAME_LENGTH = 20_000
 
 _CHARSET = re.compile(rb"(?<![A-Z])CA\s*\[\s*([\w.:-]{1,40})\s*\]")
 # At the start of a line: a title, a comment or a Markdown fence may stand above it.
@@ -44,13 +48,15 @@ def is_picture(content: bytes) -> bool:
     return bool(_PICTURE_START.match(content))
 
 
-def parse_games(content: bytes) -> Iterator[tuple[Game, list[Any]]]:
-    """Each game in a file, which is told from its content, with its photos in base64."""
+def parse_games(content: bytes) -> Iterator[tuple[Game, list[bytes]]]:
+    """Each game in a file, which is told from its content, with its photos."""
     text = _decoded(content)
     if history := _HISTORY_START.match(text):
         yield from _history(text, history)
         return
     if len(content) > (MAX_GAME_EXPORT_BYTES if '"saved"' in text else MAX_FILE_BYTES):
+        raise _too_large()
+    if sum(map(text.count, "[{,")) > MAX_FILE_BYTES:  # only an export's photos may be large
         raise _too_large()
     start = _JSON_START.search(text)
     if start and not _SGF_START.search(text, 0, start.start()):
@@ -61,10 +67,7 @@ def parse_games(content: bytes) -> Iterator[tuple[Game, list[Any]]]:
                 )
             else:
                 saved = data.get("saved")
-                yield (
-                    game_from_answer(data),
-                    saved.get("photos", []) if isinstance(saved, dict) else [],
-                )
+                yield game_from_answer(data), _photos(saved if isinstance(saved, dict) else {})
         return
     games = next(filter(None, (files_of(name).parse(text) for name in candidates())))
     yield from ((game, []) for game in _few(games))
@@ -74,6 +77,13 @@ def _too_large() -> BlocksightError:
     return BlocksightError(
         "too-large", f"The file is over {MAX_FILE_BYTES // 10**6} MB: too large for a position."
     )
+
+
+def _photos(saved: dict[str, Any]) -> list[bytes]:
+    try:
+        return [b64decode(photo, validate=True) for photo in saved.get("photos", [])]
+    except (TypeError, ValueError):
+        raise BlocksightError("bad-json", '"photos" must be as exported, in base64.') from None
 
 
 def _few(positions: list[Any]) -> list[Any]:
@@ -104,17 +114,17 @@ def _decoded(content: bytes) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _history(text: str, start: re.Match[str]) -> Iterator[tuple[Game, list[Any]]]:
+def _history(text: str, start: re.Match[str]) -> Iterator[tuple[Game, list[bytes]]]:
     """One game at a time, since a long history would not fit in memory as JSON values."""
     if int(start[1]) != SCHEMA:
         raise BlocksightError(
             "newer-format", f"This version reads only schema {SCHEMA}. Update blocksight."
         )
-    for number, entry in enumerate(_values(text, start.end(), until="]"), 1):
+    for number, entry in enumerate(_values(text, start.end(), "]", MAX_FILE_BYTES), 1):
         try:
             if not isinstance(entry, dict):
                 raise BlocksightError("bad-json", "It must be a JSON object, in braces.")
-            yield game_from_dict(entry), entry.get("photos", [])
+            yield game_from_dict(entry), _photos(entry)
         except BlocksightError as error:
             raise BlocksightError(error.code, f"Game {number}: {error.message}") from None
 
@@ -128,11 +138,10 @@ def _json_objects(text: str, at: int) -> list[dict[str, Any]]:
     return _few(objects)
 
 
-def _values(text: str, at: int, until: str = "") -> Iterator[Any]:
-    decoder = json.JSONDecoder()
+def _values(text: str, at: int, until: str = "", longest: int = MAX_HISTORY_BYTES) -> Iterator[Any]:
     while (gap := _GAP.match(text, at)) and text[gap.end() : gap.end() + 1] != until:
         try:
-            value, at = decoder.raw_decode(text, gap.end())
+            value, at = _value(text, gap.end(), longest)
         except json.JSONDecodeError as error:
             problem = f"Line {error.lineno}, column {error.colno} is not valid JSON ({error.msg})."
             raise BlocksightError("bad-json", f"{problem} Is the file cut off?") from None
@@ -140,3 +149,20 @@ def _values(text: str, at: int, until: str = "") -> Iterator[Any]:
             problem = "The JSON is nested too deeply, or holds an endless number. Save it again."
             raise BlocksightError("bad-json", problem) from None
         yield value
+
+
+def _value(text: str, at: int, longest: int) -> tuple[Any, int]:
+    """The JSON value that starts at `at`, and where it ends. It is not read past `longest`."""
+    decode = json.JSONDecoder().raw_decode
+    try:
+        with suppress(json.JSONDecodeError):
+            value, length = decode(text[at : at + _USUAL_GAME_LENGTH])
+            return value, at + length
+        value, length = decode(text[at : at + longest])
+    except json.JSONDecodeError as error:
+        ran_out = error.pos > longest - _USUAL_GAME_LENGTH or "Unterminated" in error.msg
+        if ran_out and at + longest < len(text):
+            message = f"One game in this history is over {longest // 10**6} MB. Export it again."
+            raise BlocksightError("too-large", message) from None
+        raise json.JSONDecodeError(error.msg, text, at + error.pos) from None
+    return value, at + length

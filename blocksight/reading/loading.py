@@ -10,6 +10,7 @@ from blocksight.engine.fields import Field
 from blocksight.engine.options import Options, parse_sides
 from blocksight.games import files_of
 from blocksight.model.game import Game
+from blocksight.model.saved import spelt_out
 from blocksight.reading.answer import Answer
 from blocksight.reading.files import parse_games, read_file
 
@@ -27,7 +28,8 @@ class Agreed(TypedDict, total=False):
     single_last: str | Iterable[str]
     final: bool
     left_over: Mapping[str, int]
-    highest_head: str | None
+    highest_head: str | Iterable[str] | None
+    fine: str | Iterable[str]
     stand_in: str | None
 
 
@@ -63,11 +65,11 @@ def load_all(
         from blocksight.reading.profiles import find_profile
 
         sets = dict(find_profile(profile).sets)
-    for game, _ in parse_games(source if isinstance(source, bytes) else read_file(name or "")):
+    for game, jpegs in parse_games(source if isinstance(source, bytes) else read_file(name or "")):
         if game.name in sets:
             game = game.with_record(files_of(game.name).with_set(game.record, sets[game.name]))
         count += 1
-        yield Answer(as_agreed(game, agreed), name)
+        yield Answer(as_agreed(game, agreed), name, None, jpegs)
     if not count:
         raise BlocksightError("empty-file", "The file holds no games.")
 
@@ -89,6 +91,4 @@ def as_agreed(game: Game, agreed: Agreed) -> Game:
     if (colour := agreed.get("stand_in")) is not None:
         game = game.with_record(game.rules.with_stand_ins(game.record, colour))
     answers = game.rules.answers_from(Field(dict(agreed)), game.answers)
-    game = replace(game, options=options_of(agreed, game.options), answers=answers)
-    assert game.verdict
-    return game
+    return spelt_out(replace(game, options=options_of(agreed, game.options), answers=answers))

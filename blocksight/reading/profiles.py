@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,6 +12,7 @@ from platformdirs import user_data_path
 from blocksight.calibration.profile import BARREL_RANGE, Profile
 from blocksight.engine.errors import BlocksightError
 from blocksight.engine.fields import Field
+from blocksight.export.writing import whole_file
 from blocksight.games import GAME_NAMES, files_of
 from blocksight.vision.lens import Lens
 
@@ -45,21 +45,8 @@ class ProfileStore:
         return self.load(name) if self._file(name).exists() else Profile(name)
 
     def save(self, profile: Profile) -> Path:
-        """The old file stays whole until the new one is."""
-        file = self._file(profile.name)
-        try:
-            self.folder.mkdir(parents=True, exist_ok=True)
-            with tempfile.TemporaryDirectory(dir=self.folder) as scratch:
-                draft = Path(scratch, file.name)
-                with draft.open("w", encoding="utf-8") as stream:
-                    json.dump(profile_to_dict(profile), stream, indent=1)
-                    stream.flush()
-                    os.fsync(stream.fileno())
-                draft.replace(file)
-        except OSError as error:
-            raise BlocksightError(
-                "io-error", f"The profile cannot be saved in {self.folder} ({error.strerror})."
-            ) from None
+        with whole_file(file := self._file(profile.name)) as stream:
+            stream.write(json.dumps(profile_to_dict(profile), indent=1).encode())
         return file
 
     def delete(self, name: str) -> None:
@@ -80,12 +67,15 @@ class ProfileStore:
         return file
 
 
-def find_profile(profile: Profile | str | os.PathLike[str] | None) -> Profile:
+def find_profile(
+    profile: Profile | str | os.PathLike[str] | None, saved: ProfileStore | None = None
+) -> Profile:
     """From a saved profile's name, or the path of its .json file. None is a shop-bought set."""
     if profile is None or isinstance(profile, Profile):
         return profile or Profile()
     if isinstance(profile, str) and not profile.endswith(".json"):
-        return ProfileStore.in_data_folder().load(profile)
+        is_here = saved and profile in saved.names()
+        return (saved if saved and is_here else ProfileStore.in_data_folder()).load(profile)
     return read_profile(Path(profile))
 
 

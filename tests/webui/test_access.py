@@ -99,7 +99,7 @@ def test_a_code_and_the_phones_that_it_let_in_last_a_day(guest, services, monkey
     key, now = services.invitation()[0], time.time()
     for hours, status in ((23, 200), (25, 401)):
         monkeypatch.setattr(
-            "blocksight.club.store.settings.time.time", lambda later=hours * 3600: now + later
+            "blocksight.webui.services.time.time", lambda later=hours * 3600: now + later
         )
         assert guest.get("/").status_code == status
     assert guest.get(f"/join/{key}").status_code == 401
@@ -122,4 +122,4 @@ class Untouchable(io.RawIOBase):
 def test_an_oversized_request_is_refused_unread(host, method, path, length):
     environ = {"CONTENT_LENGTH": str(length), "wsgi.input": Untouchable()}
     response = host.open(f"/api/v1{path}", method=method, environ_overrides=environ)
-    assert failure_of(response) == (413, "too-large")
+    assert failure_of(response) == ((507, "disk-full") if path == "/import" else (413, "too-large"))

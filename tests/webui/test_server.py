@@ -90,7 +90,7 @@ def test_a_hundred_stalled_uploads_hold_nobody_up_and_log_nothing(server, sample
 
 
 def test_a_second_server_on_one_data_folder_is_refused(services, run):
-    status, _, err = run("serve", "--port", 0, "--data", services.store.folder)
+    status, _, err = run("serve", "--port", 0, "--data", services.club.store.folder)
     assert (status, "running already" in err) == (2, True)
 
 

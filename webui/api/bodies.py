@@ -3,7 +3,7 @@
 import json
 from collections.abc import Collection, Mapping
 from dataclasses import asdict
-from typing import Any
+from typing import IO, Any
 
 from flask import Response, jsonify, request
 from werkzeug.datastructures import FileStorage
@@ -16,8 +16,9 @@ from blocksight.model.rules import Json
 from blocksight.model.saved import SCHEMA, game_to_dict
 from blocksight.reading.answer import Answer
 from blocksight.reading.loading import Agreed
+from blocksight.reading.photos import MAX_VIEWS
 from blocksight.webui.access import MAX_BODY_BYTES
-from blocksight.webui.services import services
+from blocksight.webui.services import current_club
 
 AGREED_FIELDS = ("scoring", "sides", "single_last", "final", "stand_in")
 _MOST_LETTERS_QUOTED = 40
@@ -38,7 +39,7 @@ def json_body(allowed_keys: Collection[str]) -> dict[str, Any]:
 
 def form_fields(allowed_keys: Collection[str]) -> dict[str, str]:
     """The text fields beside an upload. An unknown one is refused."""
-    return _only(allowed_keys, request.form.to_dict(), "bad-option")
+    return _only(allowed_keys, request.values.to_dict(), "bad-option")
 
 
 def json_field(fields: Mapping[str, str], key: str) -> Any:
@@ -65,9 +66,17 @@ def uploaded(field: str) -> FileStorage:
     return request.files[field]
 
 
+def uploaded_photos() -> list[IO[bytes]]:
+    """The views of one position."""
+    files = request.files.getlist("photo") or [uploaded("photo")]
+    if len(files) > MAX_VIEWS:
+        raise BlocksightError("too-many-photos", f"A game holds at most {MAX_VIEWS} photos.")
+    return [file.stream for file in files]
+
+
 def game_to_change(game_id: str, body: Json) -> StoredGame:
     """The game, if it is still at the revision that the request was made from."""
-    stored, revision = services().store.games.get(game_id), str(body.get("revision"))
+    stored, revision = current_club().store.games.get(game_id), str(body.get("revision"))
     if not revision.isdecimal():
         Field(None, "revision").refuse("the number that came with the game you are changing")
     if revision != str(stored.revision):
@@ -84,7 +93,12 @@ def game_json(stored: StoredGame) -> dict[str, Any]:
         "final": stored.game.is_final,
         "turn": turn_json(stored.game),
         "photos": [asdict(photo) for photo in stored.photos],
-        "table": services().store.tables.of_game(stored.id),
+        "table": current_club().store.tables.of_game(stored.id),
+        "seating": len(stored.game.verdict.sides),
+        "seatings": sorted({len(sides) for sides in stored.game.seats.seatings}),
+        "side_choices": stored.game.seats.seatings,
+        "copy_of": current_club().store.games.original_of(stored.id),
+        "unsettled": stored.game.why_unsettled,
         "answer": Answer(stored.game).to_dict(),
     }
 

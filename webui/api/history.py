@@ -7,7 +7,7 @@ from flask import Blueprint, Response, jsonify, request
 from blocksight.engine.errors import BlocksightError
 from blocksight.model.saved import SCHEMA
 from blocksight.webui.access import host_only
-from blocksight.webui.services import services
+from blocksight.webui.services import current_club
 
 PAGE_LENGTH = 25
 MAX_PAGE_LENGTH = 200
@@ -22,32 +22,31 @@ def games() -> Response:
     count = request.args.get("limit", type=int) if "limit" in request.args else PAGE_LENGTH
     if count is None or not 1 <= count <= MAX_PAGE_LENGTH:
         raise BlocksightError("bad-option", f"The limit must be from 1 to {MAX_PAGE_LENGTH}.")
-    summaries, older = services().store.games.page(count, request.args.get("before"))
+    summaries, older = current_club().store.games.page(count, request.args.get("before"))
     return jsonify(schema=SCHEMA, games=summaries, older=older)
 
 
 @blueprint.get("/deleted")
 @host_only
 def deleted() -> Response:
-    return jsonify(schema=SCHEMA, games=services().store.games.deleted())
+    return jsonify(schema=SCHEMA, games=current_club().store.games.deleted())
 
 
 @blueprint.delete("/deleted/<game_id>")
 @host_only
 def erase(game_id: str) -> Response:
-    services().store.games.erase(game_id)
-    services().standings.forget()
+    current_club().erase(game_id)
     return Response(status=HTTPStatus.NO_CONTENT)
 
 
 @blueprint.get("/photos/<photo_id>.jpg")
 def photo(photo_id: str) -> Response:
-    return _jpeg(services().store.photos.get(photo_id).jpeg)
+    return _jpeg(current_club().store.photos.get(photo_id).jpeg)
 
 
 @blueprint.get("/photos/<photo_id>/thumbnail.jpg")
 def thumbnail(photo_id: str) -> Response:
-    return _jpeg(services().store.photos.thumbnail(photo_id))
+    return _jpeg(current_club().store.photos.thumbnail(photo_id))
 
 
 def _jpeg(content: bytes) -> Response:

@@ -12,41 +12,37 @@ from blocksight.model.saved import SCHEMA
 from blocksight.reading.profiles import profile_to_dict
 from blocksight.vision.lens import Lens
 from blocksight.webui.access import host_only
-from blocksight.webui.services import services
+from blocksight.webui.services import current_club
 
 blueprint = Blueprint("profiles", __name__)
 
 
 @blueprint.get("/profiles/<name>")
 def fetch(name: str) -> Response:
-    return _answer_with(services().profiles.load(name))
+    return _answer_with(current_club().profiles.load(name))
 
 
 @blueprint.delete("/profiles/<name>")
 @host_only
 def delete(name: str) -> Response:
-    services().profiles.delete(name)
-    services().tables.forget()
+    current_club().delete_profile(name)
     return Response(status=HTTPStatus.NO_CONTENT)
 
 
 @blueprint.delete("/profiles/<name>/parts/<part>")
 @host_only
 def delete_part(name: str, part: str) -> Response:
-    profile, parts = services().profiles.load(name), ("lens", *GAME_NAMES)
+    profile, parts = current_club().profiles.load(name), ("lens", *GAME_NAMES)
     if part not in parts:
         raise BlocksightError("not-found", f"A profile's parts are: {', '.join(parts)}.")
     profile = replace(profile, lens=Lens()) if part == "lens" else profile.with_set(part, None)
-    services().profiles.save(profile)
-    services().tables.forget()
+    current_club().save_profile(profile, is_chosen=False)
     return _answer_with(profile)
 
 
 def use_profile(profile: Profile) -> Response:
     """Save it, and read with it from now on."""
-    services().profiles.save(profile)
-    services().store.settings.update({"profile": profile.name})
-    services().tables.forget()
+    current_club().save_profile(profile)
     return _answer_with(profile)
 
 

@@ -1,18 +1,20 @@
 """`POST /read`: a photo in, the answer of `blocksight read --json` out, and nothing saved."""
 
-from dataclasses import replace
+from flask import Blueprint, Response, jsonify
 
-from flask import Blueprint, Response, jsonify, request
-
+from blocksight.club.adding import Upload
 from blocksight.engine.errors import BlocksightError
-from blocksight.games import AUTO
-from blocksight.reading.photos import read_photo
 from blocksight.vision.photo import MAX_FILE_BYTES
 from blocksight.webui.access import accepts_upload
-from blocksight.webui.api.bodies import agreed_in, uploaded
-from blocksight.webui.api.settings import chosen_profile
+from blocksight.webui.api.bodies import (
+    AGREED_FIELDS,
+    agreed_in,
+    form_fields,
+    uploaded,
+    uploaded_photos,
+)
 from blocksight.webui.errors import failure
-from blocksight.webui.services import services
+from blocksight.webui.services import current_club, services
 
 blueprint = Blueprint("reading", __name__)
 
@@ -20,12 +22,15 @@ blueprint = Blueprint("reading", __name__)
 @blueprint.post("/read")
 @accepts_upload(MAX_FILE_BYTES)
 def read() -> Response:
-    upload, fields, profile = uploaded("photo"), request.values.to_dict(), chosen_profile()
-    choice, agreed = fields.get("game", AUTO), agreed_in(fields)
+    club, streams, name = current_club(), uploaded_photos(), uploaded("photo").filename or ""
+    fields = form_fields(("game", *AGREED_FIELDS))
     try:
-        answer = services().queue.decode(
-            upload.stream, lambda data: read_photo(data, game=choice, profile=profile, **agreed)
+        answer = services().queue.decode_all(
+            streams,
+            lambda files: club.read(
+                Upload(files, agreed_in(fields), game=fields.get("game"), name=name)
+            ),
         )
     except BlocksightError as error:
-        return failure(error, source=upload.filename)
-    return jsonify(replace(answer, source=upload.filename).to_dict())
+        return failure(error, source=name)
+    return jsonify(answer.to_dict())

@@ -5,7 +5,7 @@ from flask import Blueprint, Response, jsonify, request
 from blocksight.engine.errors import BlocksightError
 from blocksight.model.saved import SCHEMA
 from blocksight.reading.answer import Answer
-from blocksight.webui.services import services
+from blocksight.webui.services import current_club
 
 blueprint = Blueprint("study", __name__)
 
@@ -42,7 +42,7 @@ def review(game_id: str) -> Response:
 
 def answer_at(game_id: str) -> Answer:
     """The game as it stands or, with `?at=N`, after its first N moves."""
-    answer = Answer(services().store.games.get(game_id).game)
+    answer = Answer(current_club().store.games.get(game_id).game)
     if "at" not in request.args:
         return answer
     if (count := request.args.get("at", type=int)) is None:

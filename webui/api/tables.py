@@ -10,13 +10,12 @@ from flask import Blueprint, Response, jsonify, request, url_for
 from blocksight.club.live import LiveTable
 from blocksight.club.store import Cause, StoredGame
 from blocksight.model.saved import SCHEMA
-from blocksight.referee import Event, Referee
+from blocksight.referee import Event
 from blocksight.referee.events import entry_event
 from blocksight.vision.photo import MAX_FILE_BYTES
 from blocksight.webui.access import accepts_upload
 from blocksight.webui.api.bodies import game_json, uploaded
-from blocksight.webui.api.settings import chosen_profile, setting
-from blocksight.webui.services import services
+from blocksight.webui.services import current_club, services
 
 # A 4K frame at a generous quality.
 MAX_FRAME_BYTES = 8 << 20
@@ -26,12 +25,12 @@ blueprint = Blueprint("tables", __name__)
 
 @blueprint.get("/tables")
 def latest() -> Response:
-    return jsonify(schema=SCHEMA, tables=services().store.tables.latest())
+    return jsonify(schema=SCHEMA, tables=current_club().store.tables.latest())
 
 
 @blueprint.post("/tables")
 def create() -> Response:
-    table = _open(services().store.tables.add().id)
+    table = current_club().table(current_club().store.tables.add().id)
     response = _answer_with(table)
     response.status_code = HTTPStatus.CREATED
     response.location = url_for("tables.fetch", table_id=table.id)
@@ -40,7 +39,7 @@ def create() -> Response:
 
 @blueprint.get("/tables/<table_id>")
 def fetch(table_id: str) -> Response:
-    table = _open(table_id)
+    table = current_club().table(table_id)
     table.refresh()
     return _answer_with(table)
 
@@ -48,20 +47,22 @@ def fetch(table_id: str) -> Response:
 @blueprint.post("/tables/<table_id>/frames")
 @accepts_upload(MAX_FRAME_BYTES)
 def add_frame(table_id: str) -> Response:
-    table, camera = _open(table_id), request.args.get("camera", "")
-    return _show(table, lambda data: table.see_frame(data, camera))
+    table, camera = current_club().table(table_id), request.args.get("camera", "")
+    by = current_club().store.visitor
+    return _show(table, lambda data: table.see_frame(data, camera, by))
 
 
 @blueprint.post("/tables/<table_id>/photos")
 @accepts_upload(MAX_FILE_BYTES)
 def add_photo(table_id: str) -> Response:
-    table = _open(table_id)
-    return _show(table, table.see_photo)
+    table = current_club().table(table_id)
+    by = current_club().store.visitor
+    return _show(table, lambda data: table.see_photo(data, by))
 
 
 @blueprint.delete("/tables/<table_id>/alerts/<int:place>")
 def let_stand(table_id: str, place: int) -> Response:
-    store = services().store
+    store = current_club().store
     with store.database.writing():
         if game_id := store.tables.get(table_id).game_id:
             stored = store.games.get(game_id)
@@ -74,22 +75,14 @@ def let_stand(table_id: str, place: int) -> Response:
 @blueprint.route("/tables/<table_id>/next", methods=["POST", "DELETE"])
 def leave_game(table_id: str) -> Response:
     """Leave the game as it is, and wait for the next one's first move; or go back to it."""
-    services().store.tables.leave_game(table_id, request.method == "POST")
+    current_club().store.tables.leave_game(table_id, request.method == "POST")
     return _refreshed(table_id)
 
 
 def _refreshed(table_id: str) -> Response:
-    table = _open(table_id)
+    table = current_club().table(table_id)
     table.refresh(wait=True)
     return _answer_with(table)
-
-
-def _open(table_id: str) -> LiveTable:
-    def from_store() -> LiveTable:
-        referee = Referee(setting("game"), chosen_profile(), {"scoring": setting("scoring")})
-        return LiveTable(services().store, table_id, referee)
-
-    return services().tables.get(table_id, from_store)
 
 
 def _show(table: LiveTable, see: Callable[[bytes], list[Event]]) -> Response:

@@ -1,11 +1,14 @@
 """One SQLite file: opening, upgrading, and transactions that are on disk when they return."""
 
+import shutil
 import sqlite3
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import IO
 
+from blocksight.club.store.copies import scratch_folder
 from blocksight.club.store.schema import APPLICATION_ID, MIGRATIONS, Migration
 from blocksight.engine.errors import BlocksightError
 
@@ -25,8 +28,14 @@ class Database:
     one file, and it opens for reading on a disk with no byte free.
     """
 
-    def __init__(self, path: Path, migrations: Sequence[Migration] = MIGRATIONS) -> None:
-        self.path = path
+    def __init__(
+        self,
+        path: Path,
+        migrations: Sequence[Migration] = MIGRATIONS,
+        after_upgrade: Callable[[sqlite3.Connection], None] = lambda _: None,
+        max_bytes: int | None = None,
+    ) -> None:
+        self.path, self.max_bytes = path, max_bytes
         self._lock = threading.RLock()
         with self._explaining_failures():
             self._connection = sqlite3.connect(
@@ -39,14 +48,23 @@ class Database:
                 sql.execute("PRAGMA fullfsync = ON")  # or macOS leaves data in the disk's cache
                 sql.execute("PRAGMA secure_delete = ON")
                 sql.execute("PRAGMA foreign_keys = ON")
-                self._upgrade(migrations)
+                self._upgrade(migrations, after_upgrade)
+                if max_bytes:
+                    page_bytes = sql.execute("PRAGMA page_size").fetchone()[0]
+                    sql.execute(f"PRAGMA max_page_count = {max_bytes // page_bytes}")
         except BaseException:
             self.close()
             raise
 
-    def backups(self) -> list[Path]:
-        """The copies that were made before upgrades."""
-        return sorted(self.path.parent.glob(f"{self.path.name}.format-*.bak"))
+    def copy_to(self, stream: IO[bytes]) -> None:
+        """The whole file, as it is between two transactions."""
+        with self.reading() as sql, self.path.open("rb") as file:
+            sql.execute("BEGIN")
+            try:
+                sql.execute("SELECT 1 FROM sqlite_master").fetchall()  # holds off other programs
+                shutil.copyfileobj(file, stream)
+            finally:
+                sql.rollback()
 
     def close(self) -> None:
         with self._lock:
@@ -72,7 +90,9 @@ class Database:
                 sql.rollback()
                 raise
 
-    def _upgrade(self, migrations: Sequence[Migration]) -> None:
+    def _upgrade(
+        self, migrations: Sequence[Migration], afterwards: Callable[[sqlite3.Connection], None]
+    ) -> None:
         version = self._format_version()
         if version > len(migrations):
             raise StoreError(
@@ -83,13 +103,16 @@ class Database:
             return
         if version:
             self._connection.execute("VACUUM")  # what an older format erased may still be there
-            with closing(sqlite3.connect(f"{self.path}.format-{version}.bak")) as backup:
-                self._connection.backup(backup)
+            with scratch_folder(self.path.parent) as scratch:
+                with closing(sqlite3.connect(scratch / "old")) as copy:
+                    self._connection.backup(copy)
+                (scratch / "old").replace(f"{self.path}.format-{version}.bak")
         with self.writing() as sql:
             # Asked again under the lock, in case a second server got here first.
             for step in migrations[self._format_version() :]:
                 for action in step:
                     sql.execute(action) if isinstance(action, str) else action(sql)
+            afterwards(sql)
             sql.execute(f"PRAGMA application_id = {APPLICATION_ID}")
             sql.execute(f"PRAGMA user_version = {len(migrations)}")
 
@@ -113,6 +136,10 @@ class Database:
             yield
         except sqlite3.DatabaseError as error:
             match getattr(error, "sqlite_errorcode", 0) & _PRIMARY_CODE_MASK:
+                case sqlite3.SQLITE_FULL if (
+                    self.max_bytes and shutil.disk_usage(self.path.parent).free > self.max_bytes
+                ):
+                    raise club_full(self.max_bytes) from error
                 case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
                     raise disk_full() from error
                 case sqlite3.SQLITE_NOTADB | sqlite3.SQLITE_CORRUPT:
@@ -124,6 +151,14 @@ class Database:
                         "writable and that no other program holds the file.",
                     ) from error
             raise
+
+
+def club_full(max_bytes: int) -> StoreError:
+    return StoreError(
+        "club-full",
+        f"Not saved: a club may keep {max_bytes / 1e6:.0f} MB on this server. The host can "
+        "download a backup, then delete old games and erase them.",
+    )
 
 
 def disk_full() -> StoreError:

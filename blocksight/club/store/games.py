@@ -1,25 +1,25 @@
 """Saving, changing, listing and deleting games."""
 
 import json
-import sqlite3
-from collections.abc import Iterator, Sequence
-from contextlib import closing, suppress
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from blocksight.club.store.copies import erase_from_copies
 from blocksight.club.store.database import Database
 from blocksight.club.store.photos import Photos, Picture, StoredPhoto
 from blocksight.club.store.revisions import Cause, Revisions, StoredGame
+from blocksight.club.store.rows import SET_COLUMNS, columns_of
+from blocksight.club.store.visitor import Visitor
 from blocksight.engine.errors import BlocksightError
 from blocksight.games.saved import game_from_dict
 from blocksight.model.game import Game
-from blocksight.model.saved import game_to_dict, summary_keys
 from blocksight.model.stamps import new_id, now
 
 # Between batches of a long export, other requests get their turn at the database.
 _BATCH = 200
 _AFTER_EVERY_TIME = "~"
 _NEWEST_FIRST = """
-    FROM games WHERE deleted_at IS NULL AND (played_at, id) < (?, ?)
+    FROM games WHERE deleted_at IS NULL AND begun_at >= ? AND (played_at, id) < (?, ?)
     ORDER BY played_at DESC, id DESC LIMIT ?"""
 
 
@@ -31,8 +31,21 @@ class ConflictError(BlocksightError):
         self.current = current
 
 
+class DeletedError(BlocksightError):
+    def __init__(self, game_id: str) -> None:
+        super().__init__(
+            "deleted-game",
+            "This photo's game was deleted, and it stays so. "
+            "The host can bring it back under History, Deleted games.",
+        )
+        self.game_id = game_id
+
+
 class Games:
-    def __init__(self, database: Database, photos: Photos, revisions: Revisions) -> None:
+    def __init__(
+        self, database: Database, photos: Photos, revisions: Revisions, visitor: Visitor
+    ) -> None:
+        self._since = visitor.since
         self._database, self._photos, self._revisions = database, photos, revisions
 
     def add(
@@ -42,15 +55,13 @@ class Games:
         *,
         cause: Cause = Cause.CREATED,
         game_id: str | None = None,
-        fingerprint: str | None = None,
     ) -> StoredGame:
-        """`fingerprint` tells the file that the game came from."""
         game_id = game_id or new_id()
         with self._database.writing() as sql:
             sql.execute(
-                "INSERT INTO games (id, revision, played_at, summary, document, fingerprint) "
+                "INSERT INTO games (id, revision, played_at, summary, document, begun_at) "
                 "VALUES (?, 0, '', '', '', ?)",
-                (game_id, fingerprint),
+                (game_id, "" if cause is Cause.IMPORT else now()),
             )
             return self.update(StoredGame(game_id, 0, game, ()), game.dated(), cause, pictures)
 
@@ -65,11 +76,32 @@ class Games:
     def revision(self, game_id: str) -> int:
         return int(self._row(game_id)["revision"])
 
-    def find(self, game_id: str | None, fingerprint: str | None = None) -> str | None:
-        """The id of the game, even a deleted one, that has this id or this fingerprint."""
+    def from_file(self, fingerprint: str) -> str | None:
+        """The id of the game that was read from this file. Raises if that is out of sight."""
         with self._database.reading() as sql:
-            query = "SELECT id FROM games WHERE id = ? OR fingerprint = ? ORDER BY deleted_at"
-            row = sql.execute(query, (game_id, fingerprint)).fetchone()
+            query = (
+                "SELECT id, deleted_at, begun_at FROM games WHERE rowid IN "
+                "(SELECT rowid FROM games WHERE instr(fingerprint, ?)) "
+                "ORDER BY deleted_at, rowid"
+            )
+            row = sql.execute(query, (fingerprint,)).fetchone()
+        if row and row["deleted_at"]:
+            raise DeletedError(row["id"])
+        if row and row["begun_at"] < self._since:
+            raise BlocksightError(
+                "host-only", "This photo's game is in the history from before. Ask the host for it."
+            )
+        return row and str(row["id"])
+
+    def original_of(self, game_id: str) -> str | None:
+        """The id of an earlier game whose photo shows the same board, if there is one."""
+        with self._database.reading() as sql:
+            row = sql.execute(
+                "SELECT first.id FROM games AS first JOIN games AS copy USING (likeness) "
+                "WHERE copy.id = ? AND first.rowid < copy.rowid AND first.deleted_at IS NULL "
+                "ORDER BY first.rowid",
+                (game_id,),
+            ).fetchone()
         return row and str(row["id"])
 
     def update(
@@ -80,7 +112,11 @@ class Games:
         photos: Sequence[Picture | StoredPhoto] | None = None,
     ) -> StoredGame:
         """Make a new revision, by default with the same photos. Raises ConflictError if stale."""
-        texts = json.dumps(summary_keys(game)), json.dumps(game_to_dict(game))
+        row = {
+            **columns_of(game),
+            "fingerprint": " ".join(game.fingerprints) or None,
+            "id": before.id,
+        }
         with self._database.writing() as sql:
             if self.revision(before.id) != before.revision:
                 raise ConflictError(self.get(before.id))
@@ -89,33 +125,35 @@ class Games:
                 for each in (before.photos if photos is None else photos)
             )
             sql.execute(
-                "UPDATE games SET revision = revision + 1, played_at = ?, summary = ?, "
-                "document = ?, photos = ? WHERE id = ?",
-                (game.played_at, *texts, json.dumps([photo.id for photo in kept]), before.id),
+                f"UPDATE games SET revision = revision + 1, {SET_COLUMNS}, photos = :photos, "
+                "fingerprint = :fingerprint WHERE id = :id",
+                {**row, "photos": json.dumps([photo.id for photo in kept])},
             )
             self._revisions.keep_current(before.id, cause)
         return StoredGame(before.id, before.revision + 1, game, kept)
 
-    def rename_player(self, old: str, new: str) -> int:
-        """Change a name, in any letter case, in every game. Gives the number of games changed."""
-        changed = 0
+    def players(self) -> list[tuple[str, dict[str, str], bool]]:
+        """Each game's id, its names by colour, and whether it is deleted."""
+        with self._database.reading() as sql:
+            query = "SELECT id, json_extract(summary, '$.players'), deleted_at FROM games"
+            return [(row[0], json.loads(row[1]), bool(row[2])) for row in sql.execute(query)]
+
+    def respell(self, game_id: str, players: Mapping[str, str]) -> None:
+        """Change names in a way that leaves the sides as they are. Most games need no judging."""
         with self._database.writing() as sql:
-            query = "SELECT id, json_extract(summary, '$.players') FROM games"
-            for game_id, text in sql.execute(query).fetchall():
-                names = json.loads(text)
-                renamed = {
-                    c: new if n.casefold() == old.casefold() else n for c, n in names.items()
-                }
-                if renamed != names:
-                    sql.execute(
-                        "UPDATE games SET revision = revision + 1, "
-                        "summary = json_set(summary, '$.players', json(:names)), "
-                        "document = json_set(document, '$.players', json(:names)) WHERE id = :id",
-                        {"names": json.dumps(renamed), "id": game_id},
-                    )
-                    self._revisions.keep_current(game_id, Cause.EDIT)
-                    changed += 1
-        return changed
+            sql.execute(
+                "UPDATE games SET revision = revision + 1, "
+                "summary = json_set(summary, '$.players', json(:names)), "
+                "document = json_set(document, '$.players', json(:names)) WHERE id = :id",
+                {"names": json.dumps(players), "id": game_id},
+            )
+            query = "SELECT document FROM games WHERE id = ? AND json_extract(summary, ?) != ''"
+            for (document,) in sql.execute(query, (game_id, "$.result.reason")).fetchall():
+                row = columns_of(game_from_dict(json.loads(document)))  # a reason holds names
+                sql.execute(
+                    f"UPDATE games SET {SET_COLUMNS} WHERE id = :id", {**row, "id": game_id}
+                )
+            self._revisions.keep_current(game_id, Cause.EDIT)
 
     def delete(self, game_id: str) -> None:
         """Hide a game. `restore` brings it back until it is erased."""
@@ -135,15 +173,7 @@ class Games:
             query = "DELETE FROM games WHERE id = ? AND deleted_at IS NOT NULL"
             if not sql.execute(query, (game_id,)).rowcount:
                 raise BlocksightError("not-found", "No deleted game has this id. Delete it first.")
-        # The first release kept copies of photos here, and an upgrade keeps the old file.
-        for file in self._database.path.parent.glob(f"test-cases/*-{game_id}.*"):
-            file.unlink()
-        for file in self._database.backups():
-            with suppress(sqlite3.Error), closing(sqlite3.connect(file)) as old:
-                old.executescript("PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON")
-                with old:
-                    old.execute("UPDATE tables SET book = NULL WHERE game_id = ?", (game_id,))
-                    old.execute("DELETE FROM games WHERE id = ?", (game_id,))
+            erase_from_copies(self._database.path, game_id)
 
     def deleted(self) -> list[dict[str, Any]]:
         """Summaries, the last one deleted first."""
@@ -161,7 +191,7 @@ class Games:
         played_at, _, game_id = (before or _AFTER_EVERY_TIME).partition("_")
         with self._database.reading() as sql:
             query = f"SELECT id, revision, played_at, summary, photos {_NEWEST_FIRST}"
-            rows = sql.execute(query, (played_at, game_id, count + 1)).fetchall()
+            rows = sql.execute(query, (self._since, played_at, game_id, count + 1)).fetchall()
         shown = rows[:count]
         older = f"{shown[-1]['played_at']}_{shown[-1]['id']}" if rows[count:] else None
         return [_listed(row) for row in shown], older
@@ -171,7 +201,9 @@ class Games:
         last = (_AFTER_EVERY_TIME, "")
         while True:
             with self._database.reading() as sql:
-                rows = sql.execute(f"SELECT * {_NEWEST_FIRST}", (*last, _BATCH)).fetchall()
+                rows = sql.execute(
+                    f"SELECT * {_NEWEST_FIRST}", (self._since, *last, _BATCH)
+                ).fetchall()
             if not rows:
                 return
             for row in rows:
@@ -181,8 +213,8 @@ class Games:
 
     def _row(self, game_id: str) -> Any:
         with self._database.reading() as sql:
-            query = "SELECT * FROM games WHERE id = ? AND deleted_at IS NULL"
-            row = sql.execute(query, (game_id,)).fetchone()
+            query = "SELECT * FROM games WHERE id = ? AND deleted_at IS NULL AND begun_at >= ?"
+            row = sql.execute(query, (game_id, self._since)).fetchone()
         if row is None:
             raise BlocksightError("not-found", "There is no such game. It may have been deleted.")
         return row

@@ -6,6 +6,7 @@ from datetime import timedelta
 from typing import Any
 
 from blocksight.club.store.database import Database
+from blocksight.club.store.visitor import Visitor
 from blocksight.engine.errors import BlocksightError
 from blocksight.model.stamps import ago, new_id, now
 
@@ -30,8 +31,8 @@ class StoredPhoto:
 
 
 class Photos:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(self, database: Database, visitor: Visitor) -> None:
+        self._database, self._since = database, visitor.since
 
     def add(self, picture: Picture, game_id: str | None = None) -> StoredPhoto:
         photo = StoredPhoto(new_id(), picture.width, picture.height)
@@ -81,8 +82,8 @@ class Photos:
         with self._database.reading() as sql:
             row = sql.execute(
                 f"SELECT {columns} FROM photos LEFT JOIN games ON games.id = game_id "
-                "WHERE photos.id = ? AND deleted_at IS NULL",
-                (photo_id,),
+                "WHERE photos.id = ? AND deleted_at IS NULL AND coalesce(begun_at, added_at) >= ?",
+                (photo_id, self._since),
             ).fetchone()
         if row is None:
             raise BlocksightError("not-found", "There is no such photo. Send it again.")

@@ -8,11 +8,14 @@ from typing import Any
 
 from blocksight.club.store.database import Database
 from blocksight.club.store.photos import Photos, StoredPhoto
+from blocksight.club.store.visitor import Visitor
 from blocksight.engine.errors import BlocksightError
 from blocksight.games.saved import game_from_dict
 from blocksight.model.game import Game
 from blocksight.model.stamps import now
 
+# Far more than any game takes. A restored backup is not trusted.
+_MAX_DOCUMENT_BYTES = 10_000_000
 _LAST_PLAYED = "SELECT max(number) FROM revisions WHERE game_id = :id AND cause != 'camera'"
 
 
@@ -39,29 +42,36 @@ class StoredGame:
 
 
 class Revisions:
-    def __init__(self, database: Database, photos: Photos) -> None:
-        self._database, self._photos = database, photos
+    def __init__(self, database: Database, photos: Photos, visitor: Visitor) -> None:
+        self._database, self._photos, self._role = database, photos, visitor.role
 
     def keep_current(self, game_id: str, cause: Cause) -> None:
         """Add the game as its row now has it."""
         with self._database.writing() as sql:
             row = sql.execute("SELECT * FROM games WHERE id = ?", (game_id,)).fetchone()
+            packed = row["summary"], zlib.compress(row["document"].encode())
             sql.execute(
-                "INSERT INTO revisions VALUES (?, ?, ?, ?, ?, ?, ?)",
-                (game_id, row["revision"], now(), cause, row["photos"], *packed(row)),
+                "INSERT INTO revisions VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                (game_id, row["revision"], now(), cause, row["photos"], *packed, self._role),
             )
 
     def listed(self, game_id: str) -> list[dict[str, Any]]:
         """Newest first."""
         with self._database.reading() as sql:
             query = (
-                "SELECT number, made_at, cause, summary FROM revisions "
+                "SELECT number, made_at, cause, made_by, summary FROM revisions "
                 "WHERE game_id = ? ORDER BY number DESC"
             )
             rows = sql.execute(query, (game_id,)).fetchall()
         return [
-            {"revision": number, "made_at": made_at, "cause": cause, **json.loads(summary)}
-            for number, made_at, cause, summary in rows
+            {
+                "revision": number,
+                "made_at": made_at,
+                "cause": cause,
+                "by": by,
+                **json.loads(summary),
+            }
+            for number, made_at, cause, by, summary in rows
         ]
 
     def get(self, game_id: str, number: int) -> StoredGame:
@@ -72,7 +82,7 @@ class Revisions:
             if row is None:
                 raise BlocksightError("not-found", "This game has no such revision.")
             photos = self._photos.with_ids(json.loads(row["photos"]))
-        document = json.loads(zlib.decompress(row["document"]))
+        document = json.loads(zlib.decompressobj().decompress(row["document"], _MAX_DOCUMENT_BYTES))
         if not photos:
             document["position"] |= {"corners": None, "camera": None}
         return StoredGame(game_id, number, game_from_dict(document), photos)
@@ -95,8 +105,3 @@ class Revisions:
                 )""",
                 {"id": game_id},
             )
-
-
-def packed(row: Any) -> tuple[str, bytes]:
-    """A game's summary and document, as a revision holds them."""
-    return row["summary"], zlib.compress(row["document"].encode())

@@ -5,10 +5,6 @@ import sqlite3
 import zlib
 from collections.abc import Callable, Sequence
 
-from blocksight.engine.errors import BlocksightError
-from blocksight.games.saved import game_from_dict
-from blocksight.model.saved import game_to_dict, summary_keys
-
 Migration = Sequence[str | Callable[[sqlite3.Connection], None]]
 
 # Marks the file as ours ("BLKS"), so that another program's database is never altered.
@@ -61,28 +57,22 @@ _FIRST_FORMAT = (
 
 
 def _one_record_each(sql: sqlite3.Connection) -> None:
-    """Each game takes in its table's scorebook, is judged from its moves, and gets a revision."""
+    """Each game takes in its table's scorebook, lists its photos, and gets a revision."""
     for (game_id,) in sql.execute("SELECT id FROM games").fetchall():
         query = (
-            "SELECT revision, played_at, document, book FROM games "
+            "SELECT revision, played_at, summary, document, book FROM games "
             "LEFT JOIN tables ON game_id = games.id WHERE games.id = ?"
         )
-        revision, played_at, text, book_text = sql.execute(query, (game_id,)).fetchone()
+        revision, played_at, summary, text, book_text = sql.execute(query, (game_id,)).fetchone()
         saved, book = json.loads(text), json.loads(book_text or "null")
         if book:
             saved["record"] = {**(saved["record"] or {}), "followed": book["course"]}
             saved["stood"] = book["standing"]
-        try:
-            game = game_from_dict(saved)
-        except BlocksightError:  # the first format let an import put anything in `record`
-            game = game_from_dict({**saved, "record": None})
         query = "SELECT id FROM photos WHERE game_id = ? ORDER BY rowid"
         photos = json.dumps([photo_id for (photo_id,) in sql.execute(query, (game_id,))])
-        summary, document = json.dumps(summary_keys(game)), json.dumps(game_to_dict(game))
-        sql.execute(
-            "UPDATE games SET summary = ?, document = ?, photos = ? WHERE id = ?",
-            (summary, document, photos, game_id),
-        )
+        document = json.dumps(saved)
+        query = "UPDATE games SET document = ?, photos = ? WHERE id = ?"
+        sql.execute(query, (document, photos, game_id))
         sql.execute(
             "INSERT INTO revisions VALUES (?, ?, ?, 'created', ?, ?, ?)",
             (game_id, revision, played_at, photos, summary, zlib.compress(document.encode())),
@@ -122,5 +112,20 @@ _SECOND_FORMAT: Migration = (
     "DELETE FROM settings WHERE name = 'join-key'",
 )
 
+_THIRD_FORMAT: Migration = (
+    # When it was begun here. Empty for a game from before, or from a file: no guest sees those.
+    "ALTER TABLE games ADD COLUMN begun_at TEXT NOT NULL DEFAULT ''",
+    # The same for two photos of one board.
+    "ALTER TABLE games ADD COLUMN likeness TEXT",
+    "CREATE INDEX games_by_likeness ON games (likeness) WHERE likeness IS NOT NULL",
+    "UPDATE games SET document = json_set(document, '$.fingerprints', "
+    "json_array(fingerprint)) WHERE fingerprint IS NOT NULL",
+    "ALTER TABLE revisions ADD COLUMN made_by TEXT",
+    "ALTER TABLE tables ADD COLUMN name TEXT NOT NULL DEFAULT ''",
+    "DELETE FROM settings WHERE name = 'invitation'",
+)
+
 # Step n takes a store from format n to format n + 1. A released step is never edited: add one.
-MIGRATIONS: tuple[Migration, ...] = (_FIRST_FORMAT, _SECOND_FORMAT)
+# Steps call nothing else in blocksight, which may change. What follows from a game's document is
+# worked out afresh after them.
+MIGRATIONS: tuple[Migration, ...] = (_FIRST_FORMAT, _SECOND_FORMAT, _THIRD_FORMAT)

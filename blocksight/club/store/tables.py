@@ -6,6 +6,7 @@ from datetime import timedelta
 from typing import Any
 
 from blocksight.club.store.database import Database
+from blocksight.club.store.visitor import Visitor
 from blocksight.engine.errors import BlocksightError
 from blocksight.model.stamps import ago, new_id, now
 
@@ -25,8 +26,8 @@ class StoredTable:
 
 
 class Tables:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(self, database: Database, visitor: Visitor) -> None:
+        self._database, self._since = database, visitor.since
 
     def add(self) -> StoredTable:
         table = StoredTable(new_id())
@@ -38,8 +39,9 @@ class Tables:
         with self._database.reading() as sql:
             row = sql.execute(
                 "SELECT games.id, revision, is_left FROM tables "
-                "LEFT JOIN games ON games.id = game_id AND deleted_at IS NULL WHERE tables.id = ?",
-                (table_id,),
+                "LEFT JOIN games ON games.id = game_id AND deleted_at IS NULL "
+                "WHERE tables.id = ? AND (games.id IS NULL OR begun_at >= ?)",
+                (table_id, self._since),
             ).fetchone()
         if row is None:
             raise BlocksightError("not-found", "There is no such table. Start a new one.")
@@ -52,6 +54,7 @@ class Tables:
 
     def leave_game(self, table_id: str, is_left: bool) -> None:
         with self._database.writing() as sql:
+            self.get(table_id)
             sql.execute("UPDATE tables SET is_left = ? WHERE id = ?", (is_left, table_id))
 
     def of_game(self, game_id: str) -> str | None:
@@ -64,9 +67,9 @@ class Tables:
         with self._database.reading() as sql:
             rows = sql.execute(
                 "SELECT tables.id, changed_at, game_id, summary FROM tables "
-                "JOIN games ON games.id = game_id WHERE deleted_at IS NULL "
+                "JOIN games ON games.id = game_id WHERE deleted_at IS NULL AND begun_at >= ? "
                 "ORDER BY changed_at DESC LIMIT ?",
-                (MAX_LISTED,),
+                (self._since, MAX_LISTED),
             ).fetchall()
         return [
             {

@@ -19,8 +19,10 @@ from blocksight.games import game_named
 from blocksight.games.protocol import FileFormat
 from blocksight.model.framing import Framing
 from blocksight.model.game import Game
-from blocksight.model.saved import MAX_TEXT_LENGTH, one_line
-from blocksight.model.stamps import is_id, midday, timestamp
+from blocksight.model.names import MAX_TEXT_LENGTH, one_line
+from blocksight.model.players import WHO_PLAYED
+from blocksight.model.saved import edited
+from blocksight.model.stamps import is_id, local_time, midday, timestamp
 
 
 def parse(text: str) -> list[Game]:
@@ -44,25 +46,28 @@ def _game_of(file: GameFile) -> Game:
             "it is most likely the tail of an earlier, longer save."
         )
         advice.append(Advice("leftover-tail", message))
-    return Game(
+    names = {colour: one_line(name)[:MAX_TEXT_LENGTH] for colour, name in file.players.items()}
+    game = Game(
         game_named(file.record.variant.name),
         file.record,
         file.options,
         Framing(advice=tuple(advice)),
-        {colour: one_line(name)[:MAX_TEXT_LENGTH] for colour, name in file.players.items()},
+        {colour: name for colour, name in names.items() if name},
         one_line(file.title)[:MAX_TEXT_LENGTH],
         played_at,
         answers={"single_last": dict(file.single_last)} if file.single_last else {},
         file_id=game_id if is_id(game_id) else None,
     )
+    is_open = any(question.kind == WHO_PLAYED for question in game.verdict.questions)
+    return edited(game, {"seating": 4}) if is_open else game  # the file says that four played
 
 
 def _write(game: Game, game_id: str | None) -> str:
-    day = datetime.fromisoformat(game.played_at).astimezone().date() if game.played_at else ""
+    day = local_time(game.played_at).date() if game.played_at else ""
     extras = {"id": game_id or "", "time": game.played_at or ""}
     said = game.answers.get("single_last", {})
     file = GameFile(
-        game.record, game.options, game.players, game.title, str(day), extras, single_last=said
+        game.record, game.seated, game.players, game.title, str(day), extras, single_last=said
     )
     return write_blksgf(file, f"blocksight:{__version__}")
 

@@ -20,7 +20,7 @@ HAS_SCORING_CHOICE = True
 AGREED_KEYS: tuple[str, ...] = ()
 
 position_keys, history_keys = records.position_to_dict, records.history_to_dict
-turn, after_moves, seatings = turn_of, Record.after_moves, possible_seatings
+turn, seatings = turn_of, possible_seatings
 
 
 def empty(name: str, like: Record | None = None) -> Record:
@@ -39,6 +39,23 @@ def record_from(name: str, position: Field, history: Field) -> Record:
 
 def corrected(record: Record, position: Field) -> Record:
     return corrections.corrected(record, records.board_from(position, record.variant))
+
+
+def read_again(record: Record, fresh: Record) -> Record:
+    return corrected(record, Field(position_keys(fresh)))
+
+
+def as_answered(record: Record, answers: Json) -> Record:
+    return record
+
+
+def after_moves(record: Record, count: int) -> Record:
+    """Those before a file's set-up count too."""
+    if record.before_setup is None:
+        return record.after_moves(count)
+    if count <= record.unlisted_moves:
+        return after_moves(record.before_setup, count)
+    return record.after_moves(count - record.unlisted_moves)
 
 
 def with_stand_ins(record: Record, colour: str) -> Record:

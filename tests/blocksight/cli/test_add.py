@@ -30,7 +30,7 @@ def test_a_folder_becomes_dated_final_games_once_and_a_bad_photo_stops_nothing(r
         str(datetime.now().date()),
     ]
     assert (copy["id"], copy["already_here"]) == (second["id"], True)
-    with closing(Store(tmp_path / "league")) as store:
+    with closing(Store.in_folder(tmp_path / "league")) as store:
         assert [game["result"]["finished"] for game in store.games.everything()] == [True] * 3
 
 

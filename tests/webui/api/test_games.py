@@ -98,7 +98,7 @@ def test_new_games_take_the_hosts_settings(host):
 
 
 def test_the_chosen_profile_is_read_from_the_data_folder(host, services):
-    file = services.profiles.save(Profile("attic"))
+    file = services.club.profiles.save(Profile("attic"))
     assert host.patch("/api/v1/settings", json={"profile": "attic"}).json["profile"] == "attic"
     file.write_text("spoilt")
     assert failure_of(host.post("/api/v1/games", data=form(bare_table()))) == (400, "bad-profile")

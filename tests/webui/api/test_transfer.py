@@ -52,7 +52,7 @@ def imported(client, data):
 
 
 def test_a_game_moves_to_another_computer_with_its_photo(host, services, elsewhere):
-    saved = services.store.games.add(
+    saved = services.club.store.games.add(
         game_of(finished_grid(), players=AWKWARD_NAMES), [picture_of(bare_table())]
     )
     original = host.get(f"/api/v1/games/{saved.id}").json
@@ -118,7 +118,7 @@ def test_a_correction_keeps_the_moves_and_a_blank_board_keeps_no_foul(host):
 
 
 def test_a_games_own_files_do_not_count_twice_and_its_json_undoes_a_wipe(host, services):
-    saved = services.store.games.add(game_of(finished_grid()), [picture_of(bare_table())])
+    saved = services.club.store.games.add(game_of(finished_grid()), [picture_of(bare_table())])
     path, files = (
         f"/api/v1/games/{saved.id}",
         [exported(host, saved.id, kind) for kind in ("json", "blksgf")],
@@ -142,14 +142,14 @@ def test_check_reads_the_whole_history(host, run, tmp_path):
 
 
 def test_a_backup_restores_everything_once(host, services, elsewhere):
-    kept = services.store.games.add(
+    kept = services.club.store.games.add(
         game_of(finished_grid(), players=AWKWARD_NAMES), [picture_of(bare_table())]
     )
     host.patch(f"/api/v1/games/{kept.id}", json={"revision": 1, "title": "Cup"})
     host.delete(f"/api/v1/games/{new_game(host, grid('B'))['id']}")
     table = host.post("/api/v1/tables").location
     host.post(f"{table}/photos", data=form(still()))
-    services.profiles.save(Profile("ours", sets={"blockness": default_kit()}))
+    services.club.profiles.save(Profile("ours", sets={"blockness": default_kit()}))
     host.patch("/api/v1/settings", json={"profile": "ours", "scoring": "basic"})
     key, backup = services.invitation()[0], host.get("/api/v1/backup.zip").data
     assert len(send(elsewhere, backup).json["imported"]) == 2

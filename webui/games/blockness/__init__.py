@@ -19,7 +19,7 @@ from blocksight.vision.photo import MAX_FILE_BYTES, load_photo
 from blocksight.webui.access import accepts_upload, host_only
 from blocksight.webui.api.bodies import json_body, uploaded
 from blocksight.webui.api.profiles import use_profile
-from blocksight.webui.services import services
+from blocksight.webui.services import current_club, services
 
 # In pitches: from a bar that lies on the water to far above the box's rim.
 TOP_RANGE = (0.2, 20.0)
@@ -64,7 +64,7 @@ def sort_into_levels() -> Response:
 @host_only
 def save(name: str) -> Response:
     body = _body("lake", "segments", "replace")
-    profile, segments = services().profiles.load_or_start(name), _segments(body)
+    profile, segments = current_club().profiles.load_or_start(name), _segments(body)
     if problems := miscounts(segments):
         raise BlocksightError("bad-kit", " ".join([*problems, "Add or remove segments."]))
     lake, known = lake_from(body["lake"]), profile.sets.get("blockness")

@@ -16,8 +16,7 @@ from blocksight.vision.photo import MAX_FILE_BYTES, Photo, load_photo
 from blocksight.webui.access import accepts_upload, host_only
 from blocksight.webui.api.bodies import json_body, uploaded
 from blocksight.webui.api.profiles import use_profile
-from blocksight.webui.api.views import jpegs_of
-from blocksight.webui.services import services
+from blocksight.webui.services import current_club, services
 
 api = Blueprint("blokus", __name__)
 pages = Blueprint("blokus_pages", __name__)
@@ -47,11 +46,11 @@ def lens(name: str) -> Response:
 @host_only
 def corrections(name: str) -> Response:
     """Every tile of a corrected game teaches its colour."""
-    known, game_id = services().profiles.load_or_start(name), json_body(("game",)).get("game")
+    known, game_id = current_club().profiles.load_or_start(name), json_body(("game",)).get("game")
     if not is_id(game_id):
         Field(game_id, "game").refuse("the id of a game")
-    stored = services().store.games.get(game_id)
-    game, jpeg = stored.game, jpegs_of(stored.photos)[0]
+    stored = current_club().store.games.get(game_id)
+    game, jpeg = stored.game, current_club().photos.jpegs(stored.photos)[0]
     if game.name not in VARIANTS:
         raise BlocksightError(
             "unknown-game", f"{game.kind.title} needs no colours: each photo shows them."
@@ -67,5 +66,5 @@ def corrections(name: str) -> Response:
 
 
 def _from_upload(name: str, learn: Callable[[Photo, Profile], Profile]) -> Response:
-    known, stream = services().profiles.load_or_start(name), uploaded("photo").stream
+    known, stream = current_club().profiles.load_or_start(name), uploaded("photo").stream
     return use_profile(services().queue.decode(stream, lambda data: learn(load_photo(data), known)))

@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 
-from blocksight.club.standings import Standings
+from blocksight.club.standings import League
 from blocksight.club.store import FILE_NAME, Picture, Store, StoreError
 from blocksight.club.store.database import Database
 from blocksight.club.store.schema import MIGRATIONS
@@ -21,7 +21,7 @@ from pathlib import Path
 from blocksight import load
 from blocksight.club.store import Picture, Store
 
-store = Store(Path(sys.argv[1]))
+store = Store.in_folder(Path(sys.argv[1]))
 game = load(b"(;GM[Blokus]P1[Ann];1[a20])", final=True).played
 while True:
     print(store.games.add(game, [Picture(1, 1, b"x" * {PHOTO_BYTES}, b"")]).id, flush=True)
@@ -30,7 +30,7 @@ while True:
 
 @pytest.fixture
 def store(tmp_path):
-    with closing(Store(tmp_path)) as opened:
+    with closing(Store.in_folder(tmp_path)) as opened:
         yield opened
 
 
@@ -54,13 +54,13 @@ def test_killed_in_mid_save_it_keeps_every_confirmed_game_whole(tmp_path):
             break
     assert caught_saving == 3
 
-    with closing(Store(tmp_path)) as store:
+    with closing(Store.in_folder(tmp_path)) as store:
         present = [game["id"] for game in store.games.everything()]
         assert set(confirmed) <= set(present)
         for game_id in present:
             (photo,) = store.games.get(game_id).photos
             assert len(store.photos.get(photo.id).jpeg) == PHOTO_BYTES
-        assert Standings(store.database).between()["players"][0]["games"] == len(present)
+        assert League(store.database).standings().to_dict()["players"][0]["games"] == len(present)
         assert is_sound(store)
 
 
@@ -87,7 +87,7 @@ def test_an_upgrade_keeps_the_games_and_a_copy_of_the_old_file(store, tmp_path):
     with closing(Database(copy)) as db, db.reading() as sql:
         assert sql.execute("SELECT id FROM games").fetchone()[0] == game.id
     with pytest.raises(StoreError, match="newer blocksight"):
-        Store(tmp_path)
+        Store.in_folder(tmp_path)
 
 
 def test_an_upgrade_that_fails_half_way_changes_nothing(store, tmp_path):
@@ -95,7 +95,7 @@ def test_an_upgrade_that_fails_half_way_changes_nothing(store, tmp_path):
     store.close()
     with pytest.raises(sqlite3.OperationalError):
         Database(tmp_path / FILE_NAME, (*MIGRATIONS, ("DELETE FROM games", "NOT SQL")))
-    with closing(Store(tmp_path)) as reopened:
+    with closing(Store.in_folder(tmp_path)) as reopened:
         assert reopened.games.get(game.id).id == game.id
 
 
@@ -109,5 +109,5 @@ def test_another_programs_file_is_refused_and_left_alone(tmp_path, is_database):
         path.write_text("shopping list\n" * 100)
     before = path.read_bytes()
     with pytest.raises(StoreError, match="not a blocksight history"):
-        Store(tmp_path)
+        Store.in_folder(tmp_path)
     assert path.read_bytes() == before

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from blocksight.club.standings import Standings
+from blocksight.club.standings import League
 from blocksight.club.store import Cause, ConflictError, Picture, photos
 from blocksight.engine.errors import BlocksightError
 from tests.material import game_of, grid
@@ -25,7 +25,7 @@ def stopped(blue, yellow, **more):
 def totals(store):
     return [
         (p["name"], p["games"], p["wins"], p["average"])
-        for p in Standings(store.database).between()["players"]
+        for p in League(store.database).standings().to_dict()["players"]
     ]
 
 
@@ -136,7 +136,7 @@ def test_erasing_leaves_no_trace_in_any_file(store):
 @pytest.mark.parametrize(
     "changes",
     [
-        {"version": 3},
+        {"version": 4},
         {"game": ["blokus"]},
         {"position": None},
         {"position": {"grid": ["B"]}},

@@ -1,0 +1,10 @@
+"""Whose hands a store is in."""
+
+from typing import NamedTuple
+
+
+class Visitor(NamedTuple):
+    role: str = "host"
+    """What their revisions say: host or guest."""
+    since: str = ""
+    """They see only the games begun from this time on."""
