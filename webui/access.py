@@ -61,6 +61,20 @@ def host_only(view: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     return guarded
 
 
+def _mark(name: str, value: object) -> Callable[[View], View]:
+    def mark(view: View) -> View:
+        vars(view)[name] = value
+        return view
+
+    return mark
+
+
+for_guests = _mark("audience", "guests")
+for_strangers = _mark("audience", "strangers")
+founds_club = _mark("audience", "founders")
+for_anyone = _mark("audience", "anyone")
+
+
 def accepts_upload(max_file_bytes: int) -> Callable[[View], View]:
     """Raise a view's limit on the size of a request. Put it below the route decorator."""
 

@@ -69,6 +69,14 @@ class DecodeQueue:
 
         return self.run(when_there_is_room)
 
+    def look(self, upload: IO[bytes], work: Callable[[bytes], Result]) -> Result:
+        """`decode`, for a referee's frame or photo."""
+        return self.decode(upload, work)
+
+    def think(self, work: Callable[[], Result]) -> Result:
+        """Do a long search."""
+        return work()
+
     def close(self) -> None:
         self._readers.shutdown(cancel_futures=True)
 

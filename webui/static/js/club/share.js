@@ -1,0 +1,1 @@
+export const openShare = (session, sharePicture) => sharePicture();
