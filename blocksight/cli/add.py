@@ -30,14 +30,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     flags.add_game(parser, default=None)
     flags.add_common(parser)
     flags.add_answers(parser)
-    parser.add_argument("--date", metavar="YYYY-MM-DD", type=_day, help="when they were played")
+    parser.add_argument("--date", metavar="YYYY-MM-DD", type=_day, help="the day of the photos that have no date")
 
 
 def run(args: Namespace) -> int:
     agreed, status, after = flags.agreed(args), Status.OK, None
     agreed["final"] = True
-    given = {"players": args.players, "played_at": args.date}
-    details = {key: value for key, value in given.items() if value}
+    details = {"players": args.players} if args.players else {}
     with Club(args.data) as club:
         profile = club.settings.profile(args.profile)
 
@@ -55,6 +54,8 @@ def run(args: Namespace) -> int:
                 if isinstance(keep, BlocksightError):
                     raise keep
                 kept = keep(after)
+                if args.date and not kept.stored.game.is_dated:
+                    kept = kept._replace(stored=club.change(kept.stored, {"played_at": args.date}))
                 after, status = kept.stored.id, max(status, _report(club, file, kept, args.json))
             except BlocksightError as error:
                 failed = report_failure(file, error, as_json=args.json)

@@ -17,6 +17,11 @@ from blocksight.reading.photos import MAX_VIEWS
 from blocksight.vision.photo import decode_cost_bytes
 
 _MAX_PHOTO_COST_BYTES = 32 * MAX_LONG_SIDE**2
+# Stored fingerprints were made of these keys, so a later format must not add to them.
+_TELLING = (
+    *("game", "title", "played_at", "players", "options", "position", "record"),
+    *("hints", "stood", "reopened"),
+)
 
 
 def import_games(store: Store, content: bytes) -> Imported:
@@ -42,7 +47,8 @@ def _with_fingerprint(game: Game) -> Game:
     """So that a file with no ids of its own is still imported only once."""
     if game.file_id or game.fingerprints:
         return game
-    saved = json.dumps(game_to_dict(game), sort_keys=True)
+    whole = game_to_dict(game)
+    saved = json.dumps({key: whole[key] for key in _TELLING} | {"version": 2}, sort_keys=True)
     return replace(game, fingerprints=(fingerprint(saved.encode()),))
 
 

@@ -4,6 +4,8 @@ import json
 import os
 from random import Random
 
+import re
+
 import pytest
 
 from blocksight import load
@@ -125,11 +127,9 @@ def test_a_records_date_and_title_go_both_ways():
 
 def test_the_records_that_people_brought(shared):
     cases = shared / "cases"
-    assert all(
-        "\u4e00" <= letter <= "\u9fff"
-        for name in load(cases / "gb2312.blksgf").played.players.values()
-        for letter in name
-    )
+    names = load(cases / "gb2312.blksgf").played.players.values()
+    in_the_file = re.findall(r"P[BW1-4]\[(.*?)]", (cases / "gb2312.blksgf").read_text("gb2312"))
+    assert [*names] == in_the_file != []
     assert [each.code for each in load(cases / "leftover-tail.blksgf").advice] == ["leftover-tail"]
     assert load(cases / "dated.blksgf").played.title
     assert load(cases / "lake-record.json").played.move_count > 0

@@ -6,6 +6,7 @@ from contextlib import closing
 
 import pytest
 
+from tests.releases.comparing import assert_is_whole, size_of
 from blocksight import load
 from blocksight.webui.app import create_app, open_services
 from tests.engine.blokus.follow.tabletop import OPENING, THIRD_ROUND
@@ -25,25 +26,13 @@ def services(tmp_path):
         yield opened
 
 
-def assert_is_whole(game, was):
-    for key in ("id", "game", "title", "played_at", "players"):
-        assert game[key] == was[key]
-    for key in ("grid", "arches", "heads", "tails"):
-        assert game["position"].get(key) == was["position"].get(key)
-    for key in ("scoring", "sides", "winners", "finished"):
-        assert game["answer"][key] == was["result"][key]
-    moves, old_moves = (
-        [m["cells"] for m in (each["record"] or {"moves": []})["moves"]] for each in (game, was)
-    )
-    assert moves == old_moves
-
-
 @pytest.mark.parametrize("title", AS_IT_WAS)
 def test_a_stored_game_keeps_its_board_moves_result_and_photo(host, title):
     game = host.get(f"/api/v1/games/{AS_IT_WAS[title]['id']}").json
     assert_is_whole(game, AS_IT_WAS[title])
     assert len(game["photos"]) == (title != "imported")
-    assert all(host.get(f"/api/v1/photos/{photo['id']}.jpg").data for photo in game["photos"])
+    for photo in game["photos"]:
+        assert size_of(host, photo) == (photo["width"], photo["height"])
 
 
 def test_settings_standings_and_a_deleted_game_are_still_there(host):
