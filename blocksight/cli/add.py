@@ -30,7 +30,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     flags.add_game(parser, default=None)
     flags.add_common(parser)
     flags.add_answers(parser)
-    parser.add_argument("--date", metavar="YYYY-MM-DD", type=_day, help="the day of the photos that have no date")
+    parser.add_argument(
+        "--date", metavar="YYYY-MM-DD", type=_day, help="the day of the photos that have no date"
+    )
 
 
 def run(args: Namespace) -> int:

@@ -17,10 +17,9 @@ from blocksight.club.store.database import club_full, disk_full
 from blocksight.club.store.merging import Imported, merge
 from blocksight.club.store.schema import APPLICATION_ID
 from blocksight.engine.errors import BlocksightError
-from blocksight.reading.profiles import MAX_PROFILE_BYTES, ProfileStore, parse_profile
+from blocksight.reading.profiles import MAX_PROFILE_BYTES, MAX_PROFILES, ProfileStore, parse_profile
 
 ZIP_START, SQLITE_START = b"PK\x03\x04", b"SQLite format 3\0"
-MAX_PROFILES = 100
 _HEADER_BYTES, _APPLICATION_ID_AT = 100, slice(68, 72)
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, StopIteration, RuntimeError, sqlite3.Error)
 

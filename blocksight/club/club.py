@@ -97,7 +97,7 @@ class Club:
 
     def standings(self, start: Day = None, end: Day = None) -> Standings:
         """A row for each player, from the settled games of these days and those between."""
-        return self._league.standings(start, end)
+        return self._league.standings(start, end, self.store.visitor.since)
 
     def backup(self, file: FileName) -> None:
         """Write everything to one zip file. Only an earlier backup is ever replaced."""
@@ -151,13 +151,19 @@ class Club:
             return self.store.games.add(game, pictures)
 
     def change(self, stored: StoredGame, changes: Json) -> StoredGame:
-        return self.store.games.update(stored, edited(stored.game, changes), Cause.EDIT)
+        game = edited(stored.game, changes)
+        if game.hints and not stored.game.hints and self.store.visitor.is_guest:
+            raise BlocksightError("host-only", "Only the host can turn hints back on.")
+        return self.store.games.update(stored, game, Cause.EDIT)
 
     def go_back(self, stored: StoredGame, revision: int) -> StoredGame:
         """Make an earlier revision, with its photos, the newest."""
         with self.store.database.writing():
             earlier = self.store.revisions.get(stored.id, revision)
-            return self.store.games.update(stored, earlier.game, Cause.RESTORE, earlier.photos)
+            game = earlier.game
+            if self.store.visitor.is_guest and not stored.game.hints:
+                game = replace(game, hints=False)
+            return self.store.games.update(stored, game, Cause.RESTORE, earlier.photos)
 
     def erase(self, game_id: str) -> None:
         self.store.games.erase(game_id)

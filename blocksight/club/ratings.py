@@ -25,6 +25,7 @@ class Seat(NamedTuple):
 class Result(NamedTuple):
     id: str
     played_at: str
+    begun_at: str
     league: tuple[str, str]
     """The game and the way of scoring. Each has a table of its own."""
     seats: tuple[Seat, ...]

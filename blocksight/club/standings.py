@@ -53,8 +53,11 @@ class League:
         self._entries: dict[tuple[str, int, str], _Entry] = {}
         self._tallies: dict[tuple[str, str], Tally] = {}
 
-    def standings(self, start: Day = None, end: Day = None) -> Standings:
-        """Both days count, and are those of this computer's calendar."""
+    def standings(self, start: Day = None, end: Day = None, since: str = "") -> Standings:
+        """Both days count, and are those of this computer's calendar.
+
+        Of the games left out, only those begun `since` are listed.
+        """
         first, before = _midnight(start, 0) or ALL_TIME[0], _midnight(end, 1) or ALL_TIME[1]
         if first >= before:
             raise BlocksightError("bad-option", "The first date is after the last. Swap them.")
@@ -71,7 +74,7 @@ class League:
                     "why": why,
                 }
                 for result, why in reversed(chosen)
-                if why
+                if why and result.begun_at >= since
             ]
             return Standings(tally.best(MAX_LISTED), len(counted), left_out)
 
@@ -102,11 +105,11 @@ class League:
             known, self._entries = self._entries, {}
             for key in map(tuple, sql.execute(query).fetchall()):
                 if key not in known:
-                    query = "SELECT summary, likeness, rowid FROM games WHERE id = ?"
-                    text, likeness, number = sql.execute(query, key[:1]).fetchone()
+                    query = "SELECT summary, likeness, rowid, begun_at FROM games WHERE id = ?"
+                    text, likeness, number, begun_at = sql.execute(query, key[:1]).fetchone()
                     summary = json.loads(text)
                     known[key] = _Entry(
-                        _result(key[0], summary), summary["unsettled"], likeness, number
+                        _result(key[0], begun_at, summary), summary["unsettled"], likeness, number
                     )
                 self._entries[key] = known[key]
         entries = self._entries.values()
@@ -117,7 +120,7 @@ class League:
         ]
 
 
-def _result(game_id: str, summary: Json) -> Result:
+def _result(game_id: str, begun_at: str, summary: Json) -> Result:
     result, players = summary["result"], summary["players"]
     seats = tuple(
         Seat(
@@ -129,7 +132,7 @@ def _result(game_id: str, summary: Json) -> Result:
     )
     has_choice = game_named(summary["game"]).rules.HAS_SCORING_CHOICE
     league = summary["game"], result["scoring"] if has_choice else ADVANCED
-    return Result(game_id, summary["played_at"], league, seats)
+    return Result(game_id, summary["played_at"], begun_at, league, seats)
 
 
 def _midnight(day: Day, days_later: int) -> str | None:

@@ -18,7 +18,7 @@ from blocksight.vision.lens import Lens
 
 FORMAT, VERSION = "blocksight-profile", 1
 DATA_VARIABLE = "BLOCKSIGHT_DATA"
-MAX_PROFILE_BYTES = 200_000
+MAX_PROFILE_BYTES, MAX_PROFILES = 200_000, 100
 NAME = re.compile(r"\w(?:[\w \-]{0,38}\w)?")
 
 
@@ -45,6 +45,10 @@ class ProfileStore:
         return self.load(name) if self._file(name).exists() else Profile(name)
 
     def save(self, profile: Profile) -> Path:
+        if len({*self.names(), profile.name}) > MAX_PROFILES:
+            raise BlocksightError(
+                "too-large", f"There are {MAX_PROFILES} profiles already. Delete one first."
+            )
         with whole_file(file := self._file(profile.name)) as stream:
             stream.write(json.dumps(profile_to_dict(profile), indent=1).encode())
         return file

@@ -20,5 +20,3 @@ def assert_is_whole(game, was, result=("scoring", "sides", "winners", "finished"
         [m["cells"] for m in (each["record"] or {"moves": []})["moves"]] for each in (game, was)
     )
     assert moves == old_moves
-
-

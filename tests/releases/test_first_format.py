@@ -6,11 +6,11 @@ from contextlib import closing
 
 import pytest
 
-from tests.releases.comparing import assert_is_whole, size_of
 from blocksight import load
 from blocksight.webui.app import create_app, open_services
 from tests.engine.blokus.follow.tabletop import OPENING, THIRD_ROUND
 from tests.material import RELEASES, form
+from tests.releases.comparing import assert_is_whole, size_of
 from tests.stills import SIDE_BY_SIDE, still
 
 FILES = RELEASES / "format-1"

@@ -39,7 +39,9 @@ def test_every_game_keeps_its_board_moves_answers_photos_and_revisions(host):
     for title, was in AS_IT_WAS.items():
         game = host.get(f"/api/v1/games/{was['id']}").json
         changed = ("sides", "winners") if title == PAIRS else ()
-        assert_is_whole(game, was, {"scoring", "sides", "winners", "finished", "legal"} - {*changed})
+        assert_is_whole(
+            game, was, {"scoring", "sides", "winners", "finished", "legal"} - {*changed}
+        )
         assert len(game["photos"]) >= (title in (PAIRS, "followed", "followed lake"))
         for photo in game["photos"]:
             assert size_of(host, photo) == (photo["width"], photo["height"])
@@ -59,7 +61,9 @@ def test_one_name_on_two_colours_gets_its_side_and_the_photo_is_still_known(host
 
 
 def test_a_table_goes_on_with_its_foul_standing(host):
-    tables = {each["game"]["title"]: each["id"] for each in host.get("/api/v1/tables").json["tables"]}
+    tables = {
+        each["game"]["title"]: each["id"] for each in host.get("/api/v1/tables").json["tables"]
+    }
     photo = still(*OPENING, SIDE_BY_SIDE, *THIRD_ROUND[1:3])
     answer = host.post(f"/api/v1/tables/{tables['followed']}/photos", data=form(photo)).json
     assert [event["event"] for event in answer["events"]] == ["move"]

@@ -13,7 +13,13 @@ from blocksight.engine.fields import Field
 from blocksight.model.saved import EDITABLE, SCHEMA, edited, time_from
 from blocksight.model.stamps import is_fingerprint
 from blocksight.vision.photo import MAX_FILE_BYTES
-from blocksight.webui.access import accepts_upload, host_only
+from blocksight.webui.access import (
+    accepts_upload,
+    for_guests,
+    for_strangers,
+    founds_club,
+    host_only,
+)
 from blocksight.webui.api.bodies import (
     AGREED_FIELDS,
     agreed_in,
@@ -48,6 +54,7 @@ def _deleted(error: DeletedError) -> Response:
 
 @blueprint.post("/games")
 @accepts_upload(MAX_FILE_BYTES)
+@founds_club
 def create() -> Response:
     if request.mimetype == "multipart/form-data":
         return _create_from_upload()
@@ -58,6 +65,7 @@ def create() -> Response:
 
 
 @blueprint.post("/games/preview")
+@for_strangers
 def preview_new() -> Response:
     """The game that `create` would make of this JSON. Nothing is saved."""
     club, keys = current_club(), json_body(("game", *EDITABLE))
@@ -66,6 +74,7 @@ def preview_new() -> Response:
 
 
 @blueprint.get("/games/<game_id>")
+@for_guests
 def fetch(game_id: str) -> Response:
     games = current_club().store.games
     if request.if_none_match.contains(str(games.revision(game_id))):
@@ -74,12 +83,14 @@ def fetch(game_id: str) -> Response:
 
 
 @blueprint.patch("/games/<game_id>")
+@for_guests
 def change(game_id: str) -> Response:
     body = json_body(("revision", *EDITABLE))
     return answer_with(current_club().change(game_to_change(game_id, body), body))
 
 
 @blueprint.post("/games/<game_id>/preview")
+@for_guests
 def preview(game_id: str) -> Response:
     """The game as it would be after a change. Nothing is saved."""
     stored = current_club().store.games.get(game_id)
@@ -87,12 +98,14 @@ def preview(game_id: str) -> Response:
 
 
 @blueprint.get("/games/<game_id>/revisions")
+@for_guests
 def revisions(game_id: str) -> Response:
     current_club().store.games.revision(game_id)
     return jsonify(schema=SCHEMA, revisions=current_club().store.revisions.listed(game_id))
 
 
 @blueprint.post("/games/<game_id>/revisions/<int:number>/restore")
+@for_guests
 def restore_revision(game_id: str, number: int) -> Response:
     """With `?revision=`, only if the game is still at that one."""
     club, is_guarded = current_club(), "revision" in request.args

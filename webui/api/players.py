@@ -8,7 +8,7 @@ from blocksight.club.renaming import rename, undo_rename
 from blocksight.engine.fields import Field
 from blocksight.export.as_csv import players_as_csv
 from blocksight.model.saved import SCHEMA
-from blocksight.webui.access import host_only
+from blocksight.webui.access import for_strangers, host_only
 from blocksight.webui.api.bodies import json_body
 from blocksight.webui.api.transfer import download
 from blocksight.webui.services import current_club
@@ -17,11 +17,13 @@ blueprint = Blueprint("players", __name__)
 
 
 @blueprint.get("/players")
+@for_strangers
 def standings() -> Response:
     return jsonify(schema=SCHEMA, **_standings())
 
 
 @blueprint.get("/players.csv")
+@for_strangers
 def standings_csv() -> Response:
     return download(players_as_csv(_standings()["players"]), "text/csv", "blocksight-standings.csv")
 

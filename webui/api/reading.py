@@ -5,7 +5,7 @@ from flask import Blueprint, Response, jsonify
 from blocksight.club.adding import Upload
 from blocksight.engine.errors import BlocksightError
 from blocksight.vision.photo import MAX_FILE_BYTES
-from blocksight.webui.access import accepts_upload
+from blocksight.webui.access import accepts_upload, for_strangers
 from blocksight.webui.api.bodies import (
     AGREED_FIELDS,
     agreed_in,
@@ -21,6 +21,7 @@ blueprint = Blueprint("reading", __name__)
 
 @blueprint.post("/read")
 @accepts_upload(MAX_FILE_BYTES)
+@for_strangers
 def read() -> Response:
     club, streams, name = current_club(), uploaded_photos(), uploaded("photo").filename or ""
     fields = form_fields(("game", *AGREED_FIELDS))

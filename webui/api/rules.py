@@ -7,11 +7,13 @@ from flask import Blueprint, Response, jsonify
 from blocksight.export.formats import mime_types
 from blocksight.games import GAME_NAMES, display_of, game_named
 from blocksight.model.saved import SCHEMA
+from blocksight.webui.access import for_strangers
 
 blueprint = Blueprint("rules", __name__)
 
 
 @blueprint.get("/rules")
+@for_strangers
 def rules() -> Response:
     return jsonify(schema=SCHEMA, games={name: _describe(name) for name in GAME_NAMES})
 

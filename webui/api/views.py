@@ -3,7 +3,7 @@
 from flask import Blueprint, Response, request
 
 from blocksight.vision.photo import MAX_FILE_BYTES
-from blocksight.webui.access import accepts_upload
+from blocksight.webui.access import accepts_upload, for_guests
 from blocksight.webui.api.bodies import answer_with, game_to_change, json_body, uploaded_photos
 from blocksight.webui.services import current_club, services
 
@@ -11,6 +11,7 @@ blueprint = Blueprint("views", __name__)
 
 
 @blueprint.post("/games/<game_id>/reread")
+@for_guests
 def reread(game_id: str) -> Response:
     body = json_body(("revision", "corners", "game", "options"))
     photos, stored = current_club().photos, game_to_change(game_id, body)
@@ -18,6 +19,7 @@ def reread(game_id: str) -> Response:
 
 
 @blueprint.delete("/games/<game_id>/photos/<photo_id>")
+@for_guests
 def remove_photo(game_id: str, photo_id: str) -> Response:
     photos, stored = current_club().photos, game_to_change(game_id, request.args)
     return answer_with(services().queue.run(lambda: photos.remove(stored, photo_id)))
@@ -25,6 +27,7 @@ def remove_photo(game_id: str, photo_id: str) -> Response:
 
 @blueprint.post("/games/<game_id>/photos")
 @accepts_upload(MAX_FILE_BYTES)
+@for_guests
 def add_photo(game_id: str) -> Response:
     streams = uploaded_photos()
     photos, stored = current_club().photos, game_to_change(game_id, request.form)

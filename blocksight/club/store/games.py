@@ -99,8 +99,8 @@ class Games:
             row = sql.execute(
                 "SELECT first.id FROM games AS first JOIN games AS copy USING (likeness) "
                 "WHERE copy.id = ? AND first.rowid < copy.rowid AND first.deleted_at IS NULL "
-                "ORDER BY first.rowid",
-                (game_id,),
+                "AND first.begun_at >= ? ORDER BY first.rowid",
+                (game_id, self._since),
             ).fetchone()
         return row and str(row["id"])
 

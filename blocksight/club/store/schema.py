@@ -122,6 +122,8 @@ _THIRD_FORMAT: Migration = (
     "json_array(fingerprint)) WHERE fingerprint IS NOT NULL",
     "ALTER TABLE revisions ADD COLUMN made_by TEXT",
     "ALTER TABLE tables ADD COLUMN name TEXT NOT NULL DEFAULT ''",
+    # The move that the computer has shown there.
+    "ALTER TABLE tables ADD COLUMN offer TEXT",
     "DELETE FROM settings WHERE name = 'invitation'",
 )
 

@@ -8,3 +8,7 @@ class Visitor(NamedTuple):
     """What their revisions say: host or guest."""
     since: str = ""
     """They see only the games begun from this time on."""
+
+    @property
+    def is_guest(self) -> bool:
+        return self.role == "guest"

@@ -38,7 +38,9 @@ def test_saving_an_export_over_itself_keeps_its_photos(host, club, sample, run, 
 
 @pytest.mark.parametrize("name", ["game.sgf", "file/game.json", "folder.json"])
 @pytest.mark.parametrize("command", ["read", "check", "watch"])
-def test_an_output_that_cannot_be_written_is_refused_before_any_input_is_opened(run, tmp_path, command, name):
+def test_an_output_that_cannot_be_written_is_refused_before_any_input_is_opened(
+    run, tmp_path, command, name
+):
     (tmp_path / "file").write_text("mine")
     (tmp_path / "folder.json").mkdir()
     status, _, err = run(command, tmp_path / "missing", "--save", tmp_path / name)
@@ -49,7 +51,7 @@ def test_an_import_that_does_not_fit_changes_nothing(club):
     with club.store.database.reading() as sql:
         sql.execute("PRAGMA max_page_count = 150")
     assert len(club.restore(io.BytesIO(history(20))).ids) == 20
-    with pytest.raises(BlocksightError, match="disk .* is full"):
+    with pytest.raises(BlocksightError, match=r"disk .* is full"):
         club.restore(io.BytesIO(history(500)))
     assert len(club.games()) == 20
 
@@ -60,10 +62,14 @@ def test_a_club_at_its_limit_says_so(tmp_path):
     assert refusal.value.code == "club-full"
 
 
-def test_a_backup_needs_no_room_in_the_data_folder_and_an_upload_blames_the_disk(host, club, monkeypatch):
+def test_a_backup_needs_no_room_in_the_data_folder_and_an_upload_blames_the_disk(
+    host, club, monkeypatch
+):
     new_game(host, grid("B"))
     monkeypatch.setattr(shutil, "disk_usage", lambda p: Usage(2e6 if p == club.folder else 1e12))
-    assert "blocksight.sqlite" in ZipFile(io.BytesIO(host.get("/api/v1/backup.zip").data)).namelist()
+    assert (
+        "blocksight.sqlite" in ZipFile(io.BytesIO(host.get("/api/v1/backup.zip").data)).namelist()
+    )
     refusal = host.post("/api/v1/import", data=form(bytes(3_000_000), "file"))
     assert failure_of(refusal) == (507, "disk-full")
 

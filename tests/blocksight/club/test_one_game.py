@@ -21,7 +21,9 @@ def as_a_chat_app_sends(jpeg):
     return file.getvalue()
 
 
-def test_alone_in_a_batch_shrunk_or_after_an_import_it_is_the_same_game(host, sample, run, tmp_path):
+def test_alone_in_a_batch_shrunk_or_after_an_import_it_is_the_same_game(
+    host, sample, run, tmp_path
+):
     game = host.post("/api/v1/games", data=form(sample.data)).json
     small = form(as_a_chat_app_sends(sample.data), fingerprint=fingerprint(sample.data))
     for data in (form(sample.data), small):
@@ -37,13 +39,17 @@ def test_alone_in_a_batch_shrunk_or_after_an_import_it_is_the_same_game(host, sa
         assert club.restore(io.BytesIO(host.get("/api/v1/export.json").data)).already_here == 1
 
 
-def test_a_copy_is_pointed_out_and_counts_only_when_the_players_say_so(club, host, sample, run, tmp_path):
+def test_a_copy_is_pointed_out_and_counts_only_when_the_players_say_so(
+    club, host, sample, run, tmp_path
+):
     first = club.add(sample.path, players=NAMES)
     (tmp_path / "copy.jpg").write_bytes(as_a_chat_app_sends(sample.data))
     _, out, err = run("add", tmp_path / "copy.jpg", "--players", "blue=Ann", "--json")
     copy = json.loads(out)
     assert (copy["copy_of"], "same board" in err) == (first.id, True)
-    assert [(game["id"], game["why"]) for game in club.standings().left_out] == [(copy["id"], "copy")]
+    assert [(game["id"], game["why"]) for game in club.standings().left_out] == [
+        (copy["id"], "copy")
+    ]
     host.patch(f"/api/v1/games/{copy['id']}", json={"revision": 1, "distinct": True})
     assert club.standings().counted == 2
 

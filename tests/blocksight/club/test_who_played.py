@@ -105,7 +105,8 @@ def test_joint_winners_rate_above_third_and_losing_often_does_not_raise_a_rating
 
 
 @pytest.mark.parametrize(
-    "typed", ["O\u2019Neil", "o\u02bcneil", "O'Ne\u200bil", "\u202eO'Neil\u202c", "\uff2f'Neil\ufe0f"]
+    "typed",
+    ["O\u2019Neil", "o\u02bcneil", "O'Ne\u200bil", "\u202eO'Neil\u202c", "\uff2f'Neil\ufe0f"],
 )
 def test_spellings_of_one_name_are_one_player(typed):
     assert name_key(typed) == name_key("O'Neil") != name_key("ONeil")
@@ -123,7 +124,12 @@ def test_a_merge_is_shown_first_undone_in_one_step_and_refused_for_opponents(hos
         new_game(host, ROWS, players={"blue": name, "yellow": "Bo"}, final=True)
     before, merge = table(host), {"from": "ANNIE", "to": "Ann"}
     shown = host.post("/api/v1/players/rename", json={**merge, "preview": True}).json
-    assert (shown["games"], shown["merges"], shown["into_games"], table(host)) == (2, True, 1, before)
+    assert (shown["games"], shown["merges"], shown["into_games"], table(host)) == (
+        2,
+        True,
+        1,
+        before,
+    )
     undo = host.post("/api/v1/players/rename", json=merge).json["undo"]
     assert table(host)[0]["Ann"] == (3, -84)
     assert host.post("/api/v1/players/undo", json=undo).json["games"] == 2
@@ -131,9 +137,13 @@ def test_a_merge_is_shown_first_undone_in_one_step_and_refused_for_opponents(hos
     assert (failure_of(refusal), table(host)) == ((409, "played-together"), before)
 
 
-def test_a_real_photo_has_one_result_from_the_pages_the_shell_and_the_library(shared, run, host, tmp_path):
+def test_a_real_photo_has_one_result_from_the_pages_the_shell_and_the_library(
+    shared, run, host, tmp_path
+):
     photo, players = shared / "photos/office-1003.jpeg", {**TWO, "red": "Ann"}
-    host.post("/api/v1/games", data=form(photo.read_bytes(), players=json.dumps(players), final="true"))
+    host.post(
+        "/api/v1/games", data=form(photo.read_bytes(), players=json.dumps(players), final="true")
+    )
     flag = ",".join(f"{colour}={name}" for colour, name in players.items())
     assert "Winner: Ann" in run("add", photo, "--players", flag, "--data", tmp_path / "shell")[1]
     with Club(tmp_path / "library") as club:

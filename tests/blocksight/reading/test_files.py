@@ -2,9 +2,8 @@
 
 import json
 import os
-from random import Random
-
 import re
+from random import Random
 
 import pytest
 
