@@ -20,7 +20,7 @@ from blocksight.engine.verdict import Advice, Side, Verdict, Violation, nobody_c
 # A monster that is drawn with a segment too few or too many breaks these by that alone.
 _MISCOUNT_FOULS = (Rule.BROKEN_CHAIN, Rule.MISPLACED_END, Rule.NOT_IN_SET, Rule.WRONG_START)
 _HEADS_NOT_AS_DRAWN = Advice(
-    "not-as-drawn", "The heads are drawn as they were read. The result follows what you said."
+    "not-as-drawn", "The heads were read otherwise; what you said of them is used."
 )
 
 
@@ -114,9 +114,10 @@ def _standing(
 def _miscounts(record: Record, counts: Mapping[str, int]) -> Iterator[Advice]:
     for colour, count in counts.items():
         if record.position.arches and (drawn := len(record.position.arches_of(colour))) != count:
-            said = f"placed {count} by your count" if count else "did not play"
-            message = f"{colour.capitalize()} {said}; the drawing has {drawn}."
-            yield Advice("not-as-drawn", message)
+            said = f"your count of {count} is used" if count else "you said that it did not play"
+            yield Advice(
+                "not-as-drawn", f"{colour.capitalize()} was read as {drawn} placed; {said}."
+            )
 
 
 def _head(

@@ -28,7 +28,7 @@ def play_out(
     *,
     start: Position | None = None,
 ) -> list[Move]:
-    """A legal game from the empty lake, or from `start`, to its end, with `colours` in playing order."""
+    """A legal game from `start` or the empty lake to its end, with `colours` in playing order."""
     position = start or Position()
     played: list[Move] = []
     while True:

@@ -17,7 +17,7 @@ def add_segment(page, colour, *holes):
 
 
 def test_a_game_is_entered_by_touch_with_the_active_kit(open_page, server, services):
-    services.profiles.save(Profile("ours", sets={"blockness": default_kit()}))
+    services.club.profiles.save(Profile("ours", sets={"blockness": default_kit()}))
     server.call("PATCH", "/settings", {"profile": "ours"})
     page = open_page(server.url)
     press(page, "Block Ness", "Correct")
