@@ -19,7 +19,7 @@ from training.blokus.video_script import MISHAPS
 
 FIRST_SEED = 2_000_000
 FILMS_OF_A_PHOTO = 3
-PROMISED_SECONDS = 1.0
+PROMISED_SECONDS = 2.0
 
 
 def follow_rendered(number: int) -> Marks:

@@ -3,6 +3,8 @@
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from itertools import takewhile
+from operator import eq
 from typing import Any
 
 from blocksight.engine.verdict import Cell, Violation
@@ -61,3 +63,8 @@ def missing_from(known: Sequence[Entry], entries: Sequence[Entry]) -> list[Entry
 
 def new_moves(before: Sequence[Entry], after: Sequence[Entry]) -> list[Entry]:
     return [entry for entry in missing_from(before, after) if entry.kind is EntryKind.MOVE]
+
+
+def shared_start(entries: Sequence[Entry], others: Sequence[Entry]) -> int:
+    """How many entries two logs have in common before they part."""
+    return len([*takewhile(bool, map(eq, entries, others))])

@@ -6,7 +6,7 @@ from blocksight.cli import flags
 from blocksight.cli.outcome import Status, print_json, report_failure, warn
 from blocksight.engine.errors import BlocksightError
 from blocksight.export.report import printable
-from blocksight.export.saving import check_replaceable
+from blocksight.export.saving import check_output
 from blocksight.reading.answer import Answer
 from blocksight.referee import Event, TrackingStatus
 from blocksight.referee.following import follow, is_camera
@@ -26,7 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     statuses, games, begun = [Status.OK], dict[int, Answer](), 0
     if args.save:
-        check_replaceable(args.save)  # before the game, and not after it
+        check_output(args.save, args.game)  # before the game, and not after it
 
     def note(where: str, trouble: BlocksightError) -> None:
         warn(where, trouble.message)

@@ -11,9 +11,12 @@ from dataclasses import replace
 from blocksight.club.pictures import picture_of
 from blocksight.club.store import Cause, ConflictError, Store, StoredGame, Visitor
 from blocksight.engine.errors import BlocksightError
+from blocksight.engine.log import new_moves
 from blocksight.model.framing import Framing
+from blocksight.model.pending import let_stand, lifted
 from blocksight.referee.events import Event
-from blocksight.referee.referee import Referee, TrackingStatus
+from blocksight.referee.follower import Follower
+from blocksight.referee.referee import Referee
 from blocksight.vision.photo import load_photo
 
 # Enough to see that something moved. A 720p frame gets there by the quick half-size decode.
@@ -71,6 +74,15 @@ class LiveTable:
                 self._camera = None
             return self._see(data, by, lambda: self.referee.see_photo(photo))
 
+    def let_stand(self, place: int, by: Visitor) -> None:
+        """Close the alert at this place of the log, if it is still open."""
+        store = Store(self._store.database, by)
+        with store.database.writing():
+            if game_id := store.tables.get(self.id).game_id:
+                stored = store.games.get(game_id)
+                if (game := let_stand(stored.game, place)) is not stored.game:
+                    store.games.update(stored, game, Cause.EDIT)
+
     def refresh(self, wait: bool = False) -> None:
         """Take in the players' changes. A look that is under way does that too."""
         if self._lock.acquire(blocking=wait):
@@ -83,13 +95,13 @@ class LiveTable:
         """Look, and store what changed. If a person changes the game meanwhile, look again."""
         while True:
             self._catch_up()
-            before, begun = self.referee.game, self.referee.games_begun
+            before = self.referee.follower
             events = look()
-            if self.referee.game is before:
+            if self.referee.game is before.game:
                 return events
             known, self._known = self._known, None  # so that a failed save is forgotten
             try:
-                self._save(data, by, events, known, is_new=self.referee.games_begun > begun)
+                self._save(data, by, events, known, before)
             except ConflictError:
                 continue
             return events
@@ -100,41 +112,34 @@ class LiveTable:
             if table != self._known:
                 games, game_id = self._store.games, table.game_id
                 self.stored = games.get(game_id) if game_id else None
-                last_played = self._store.revisions.last_played(game_id).game if game_id else None
-                game = self.stored.game if self.stored else None
-                self.referee.take_up(game, last_played, table.is_left)
+                self.referee.take_up(self.stored.game if self.stored else None, table.is_left)
                 self._known = table
 
     def _save(
-        self, data: bytes, by: Visitor, events: list[Event], known: object, is_new: bool
+        self, data: bytes, by: Visitor, events: list[Event], known: object, before: Follower
     ) -> None:
         store, referee = Store(self._store.database, Visitor(by.role)), self.referee
         game, pictures = referee.game, None
         assert game
-        has_moved = game is referee.last_played
-        is_put_back = referee.status is TrackingStatus.MISMATCH  # the board is being cleared
-        if events and referee.outline and not is_put_back:  # corrections are made on this picture
+        if events and referee.outline and not lifted(game):  # corrections are made on this picture
             pictures = [picture := picture_of(data)]
             corners = tuple((x * picture.width, y * picture.height) for x, y in referee.outline)
             game = replace(game, framing=Framing(corners))
-        cause = Cause.MOVE if has_moved else Cause.CAMERA
         with store.database.writing():
             if self.stored and store.tables.get(self.id) != known:
                 raise ConflictError(self.stored)
-            if is_new or not self.stored:
-                stored = store.games.add(game, pictures or (), cause=cause)
-            elif is_put_back:
-                played = store.revisions.last_played(self.stored.id)
-                game = replace(game, framing=played.game.framing)
-                stored = store.games.update(self.stored, game, cause, played.photos)
+            if referee.follower.games_begun > before.games_begun or not self.stored:
+                stored = store.games.add(game, pictures or (), cause=Cause.MOVE)
             else:
+                was = self.stored.game
+                cause = Cause.MOVE if new_moves(was.entries, game.entries) else Cause.CAMERA
+                game = replace(game, played_at=was.played_at)
                 stored = store.games.update(self.stored, game, cause, pictures)
             store.revisions.thin_photos(stored.id)
             store.tables.seat(self.id, stored.id)
             seated = store.tables.get(self.id)
-        referee.game, self.stored, self._known = stored.game, stored, seated
-        if has_moved:
-            referee.last_played = stored.game
+        referee.follower = replace(referee.follower, game=stored.game)
+        self.stored, self._known = stored, seated
 
 
 class OpenTables:

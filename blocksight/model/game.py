@@ -1,7 +1,7 @@
 """A game: its one record, who played it, and what they agreed. The verdict follows from those."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
@@ -22,6 +22,15 @@ _WHOSE = re.compile(r"[\w-]+(?='s )")
 
 
 @dataclass(frozen=True)
+class Pending:
+    """What a camera sees beyond a game's record. `pending.py` has the rules for it."""
+
+    record: Any
+    """The game as the board now lies."""
+    stood: frozenset[int] = frozenset()
+
+
+@dataclass(frozen=True)
 class Game:
     kind: BoardGame
     record: Any
@@ -36,6 +45,7 @@ class Game:
     hints: bool = True
     stood: frozenset[int] = frozenset()
     """The places in `entries` of the fouls that the players have let stand."""
+    pending: Pending | None = None
     is_reopened: bool = False
     """Nobody can move, but a person has let the camera change the game again."""
     answers: Json = field(default_factory=dict)
@@ -111,6 +121,10 @@ class Game:
     def entries(self) -> Sequence[Entry]:
         return self.rules.entries(self.record)
 
+    @cached_property
+    def pieces(self) -> frozenset[Hashable]:
+        return self.rules.pieces(self.record)
+
     @property
     def advice(self) -> tuple[Advice, ...]:
         verdict = self.verdict
@@ -161,12 +175,17 @@ class Game:
 
     def with_record(self, record: Any) -> Self:
         """A foul that stood still stands, and so do the answers that still hold."""
-        entries, stood = self.rules.entries(record), [self.entries[at] for at in self.stood]
-        kept = frozenset(at for at, entry in enumerate(entries) if entry.foul and entry in stood)
         if record == self.record:
             return self
+        stood = [self.entries[at] for at in self.stood]
+        if self.pending and self.pending.stood:
+            stood += map(self.rules.entries(self.pending.record).__getitem__, self.pending.stood)
+        entries = self.rules.entries(record) if stood else ()
+        kept = frozenset(at for at, entry in enumerate(entries) if entry.foul and entry in stood)
         answers = self.rules.answers_kept(self.answers, self.record, record)
-        return replace(self, record=record, answers=answers, stood=kept, is_reopened=False)
+        return replace(
+            self, record=record, answers=answers, stood=kept, pending=None, is_reopened=False
+        )
 
     def with_agreed_keys(self, record: Any) -> Field:
         """Another record's position, with this game's choices that no photo shows."""

@@ -7,7 +7,7 @@ from typing import Any, Protocol, TypeVar
 from blocksight.engine.fields import Field
 from blocksight.engine.log import Entry, Turn
 from blocksight.engine.options import Options, Sides
-from blocksight.engine.verdict import Verdict
+from blocksight.engine.verdict import Cell, Verdict
 
 Json = Mapping[str, Any]
 Record = TypeVar("Record")
@@ -75,6 +75,8 @@ class Rules(Protocol[Record]):
 
     def likeness(self, record: Record, /) -> object:
         """What two photos of one board share, from whichever side. Its `repr` is stored."""
+
+    def without_move(self, record: Record, cells: tuple[Cell, ...], /) -> Record: ...
 
     def after_moves(self, record: Record, count: int, /) -> Record: ...
 

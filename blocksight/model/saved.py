@@ -10,9 +10,10 @@ from blocksight.engine.levels import checked_level
 from blocksight.engine.options import Options
 from blocksight.engine.verdict import Advice
 from blocksight.model.framing import Framing, Point
-from blocksight.model.game import Game
+from blocksight.model.game import Game, Pending
 from blocksight.model.names import MAX_TEXT_LENGTH, name_key, one_line
-from blocksight.model.rules import BoardGame, Json
+from blocksight.model.pending import corrected, ended
+from blocksight.model.rules import BoardGame, Json, Rules
 from blocksight.model.stamps import is_fingerprint, is_id, timestamp
 
 SCHEMA = 1
@@ -43,6 +44,7 @@ def game_to_dict(game: Game) -> dict[str, Any]:
         "hints": game.hints,
         "stood": sorted(game.stood),
         "reopened": game.is_reopened,
+        **({"pending": _pending_to_dict(game.rules, game.pending)} if game.pending else {}),
         "dated": game.is_dated,
         "distinct": game.is_distinct,
         "computer": dict(game.computer),
@@ -124,10 +126,10 @@ def saved_game(kind: BoardGame, data: Json) -> Game:
             "newer-format", "This game was saved by a newer blocksight. Update blocksight."
         )
     game = Game(kind, kind.record_from(saved["position"], saved["record"]))
-    stood = {place.whole(0, _MAX_ENTRIES) for place in saved["stood"].items(_MAX_ENTRIES)}
     return replace(
         _with_details(replace(game, framing=framing_from(saved["position"])), saved),
-        stood=frozenset(at for at in stood if at < len(game.entries)),
+        stood=_stood(saved, game),
+        pending=_pending(kind, saved["pending"]) if saved["pending"].given else None,
         is_reopened=saved["reopened"].flag(),
         is_dated=saved["dated"].flag(True),
         fingerprints=tuple(
@@ -143,8 +145,10 @@ def edited(game: Game, changes: Json) -> Game:
     if "position" in changes:
         if not isinstance(changes["position"], dict):
             fields["position"].refuse("an object")
-        record = game.rules.corrected(game.record, fields["position"])
-        game = replace(game.with_record(record), framing=framing_from(fields["position"]))
+        game = replace(
+            corrected(game, fields["position"]), framing=framing_from(fields["position"])
+        )
+    game = ended(game) if fields["final"].flag() else game
     names_before, game = game.players, _with_details(game, fields)
     sides = game.options.sides
     if fields["seating"].given:
@@ -154,6 +158,24 @@ def edited(game: Game, changes: Json) -> Game:
     if sides != game.options.sides:
         game = replace(game, options=replace(game.options, sides=sides))
     return game.made_final(fields["final"].flag()) if "final" in changes else game
+
+
+def _stood(saved: Field, game: Game) -> frozenset[int]:
+    places = (place.whole(0, _MAX_ENTRIES) for place in saved["stood"].items(_MAX_ENTRIES))
+    return frozenset(at for at in places if at < len(game.entries))
+
+
+def _pending(kind: BoardGame, saved: Field) -> Pending:
+    seen = Game(kind, kind.record_from(saved["position"], saved["record"]))
+    return Pending(seen.record, _stood(saved, seen))
+
+
+def _pending_to_dict(rules: Rules[Any], pending: Pending) -> dict[str, Any]:
+    return {
+        "position": rules.position_keys(pending.record),
+        "record": rules.history_keys(pending.record),
+        "stood": sorted(pending.stood),
+    }
 
 
 def _with_details(game: Game, fields: Field) -> Game:

@@ -29,8 +29,7 @@ class Event:
 
 def start_event(game: Game) -> Event:
     title = game.kind.title
-    is_joined = game.rules.pieces(game.record)
-    message = f"Joined a game of {title}." if is_joined else f"A new game of {title}."
+    message = f"Joined a game of {title}." if game.pieces else f"A new game of {title}."
     return Event("start", message, _answer_keys(game))
 
 
@@ -48,14 +47,16 @@ def entry_event(entry: Entry) -> Event:
     return Event("takeback" if entry.kind is EntryKind.LIFT else entry.kind.value, entry.text, keys)
 
 
-def changes(before: Sequence[Entry], after: Sequence[Entry]) -> Iterator[Event]:
-    """Take-backs, latest first, then what is new."""
+def changes(
+    before: Sequence[Entry], after: Sequence[Entry], stood: Sequence[Entry] = ()
+) -> Iterator[Event]:
+    """Take-backs, latest first, then what is new. A foul that `stood` is not called again."""
     for entry in reversed(missing_from(after, before)):
         if entry.kind is EntryKind.MOVE:
             yield Event("takeback", f"Taken back: {entry.text}", _entry_keys(entry))
         elif entry.kind is EntryKind.LIFT:
             yield Event("takeback", f"Undone: {entry.text}", _entry_keys(entry))
-    yield from map(entry_event, missing_from(before, after))
+    yield from map(entry_event, missing_from([*before, *stood], after))
 
 
 def _entry_keys(entry: Entry) -> dict[str, Any]:

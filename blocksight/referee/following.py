@@ -9,6 +9,7 @@ from typing import Unpack
 
 from blocksight.engine.errors import BlocksightError, NoBoardError
 from blocksight.games import AUTO
+from blocksight.model.pending import ended
 from blocksight.reading.answer import Answer
 from blocksight.reading.folders import in_order_taken, photos_in
 from blocksight.reading.loading import Agreed, ProfileSource
@@ -65,7 +66,7 @@ class Following(Iterator[Event]):
     @property
     def answer(self) -> Answer | None:
         """None until a board has been seen."""
-        return Answer(self._referee.game) if self._referee.game else None
+        return Answer(ended(self._referee.game)) if self._referee.game else None
 
     def _all_events(self) -> Iterator[Event]:
         path = Path(self._source)

@@ -64,9 +64,12 @@ def retold(
         twin = next((a for a in new if (a.colour, a.length) == (arch.colour, arch.length)), None)
         record = replace(record, changes=(*record.changes, Lift(arch, twin)))
         new = [each for each in new if each != twin]
-    record = _with_first_round_sorted(_with_moves(record, new, since, seen), since)
+    told = _with_moves(record, new, since, seen, 0)
+    if told.now.fouls or _misfit(told.position, seen):
+        told = _with_moves(record, new, since, seen, CHANGES_RETOLD)
+    record = _with_first_round_sorted(told, since)
     for colour in record.position.colours:
-        record = _with_ends_seen(record, colour, seen, colour in sure_ends)
+        record = with_ends_seen(record, colour, seen, colour in sure_ends)
     return record
 
 
@@ -112,11 +115,11 @@ def _without(
 
 
 def _with_moves(
-    record: Record, new: list[Arch], since: Mapping[Place, int], seen: Position
+    record: Record, new: list[Arch], since: Mapping[Place, int], seen: Position, depth: int
 ) -> Record:
     """A beam search over where in the game each new arch came, and which end each move carried."""
     earliest = min((since.get(arch.holes, 0) for arch in new), default=len(record.moves))
-    kept = max(0, min(earliest, len(record.changes) - CHANGES_RETOLD))
+    kept = max(0, min(earliest, len(record.changes) - depth))
     players = record.players or len(seen.colours)
     progress = reduce(
         Progress.after, record.changes[:kept], replace(record, players=players).opening
@@ -132,7 +135,7 @@ def _with_moves(
 def _with_first_round_sorted(record: Record, since: Mapping[Place, int]) -> Record:
     """The second round shows the order of the start segments that were first seen together."""
     count = seen_together(record, since)
-    if count < 2 or len(record.moves) > 2 * max(PLAYER_COUNTS):
+    if count < 2 or not _cost(record.now) or len(record.moves) > 2 * max(PLAYER_COUNTS):
         return record
     first, rest = record.changes[:count], record.changes[count:]
     tellings = (replace(record, changes=(*order, *rest)) for order in permutations(first))
@@ -182,7 +185,7 @@ def _misfit(position: Position, seen: Position) -> int:
     )
 
 
-def _with_ends_seen(record: Record, colour: str, seen: Position, is_sure: bool) -> Record:
+def with_ends_seen(record: Record, colour: str, seen: Position, is_sure: bool) -> Record:
     """A head or tail left behind is a foul only once the next player has moved."""
     own = [c for c in record.changes if isinstance(c, EndsPut) and c.colour == colour]
     head, tail = seen.heads.get(colour), seen.tails.get(colour)

@@ -105,7 +105,7 @@ class Record:
     def with_moves(self, moves: Iterable[Move]) -> Self:
         return self.with_batches((Change(*move),) for move in moves)
 
-    def without(self, cells: Iterable[Cell]) -> Self:
+    def without_move(self, cells: Iterable[Cell]) -> Self:
         """Less the move that covered just these cells."""
         mask = from_cells(cells)
         return self.with_batches(

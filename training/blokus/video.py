@@ -94,7 +94,7 @@ def rendered_film(
 
     def stage(turn: float, shown: Sequence[Beat], light: int) -> Stage:
         cast = [piece for beat in shown for piece in beat.pieces]
-        return RenderedStage(scene, _camera(variant, size, tilt, turn), variant, cast, light)
+        return RenderedStage(scene, camera_over(variant, size, tilt, turn), variant, cast, light)
 
     if not turned:
         return Film(seed, variant, beats, stage(turn, beats, 0))
@@ -104,7 +104,7 @@ def rendered_film(
     )
 
 
-def _camera(variant: Variant, size: tuple[int, int], tilt: float, turn: float) -> Camera:
+def camera_over(variant: Variant, size: tuple[int, int], tilt: float, turn: float) -> Camera:
     """With room round the board for a few bumps."""
 
     def looking(cell_pixels: float) -> Camera:

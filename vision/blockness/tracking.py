@@ -14,13 +14,14 @@ from skimage.measure import label
 
 from blocksight.engine.blockness import End, Hole, Kit, Position
 from blocksight.engine.blockness.formats.records import level_tops
-from blocksight.engine.blockness.kit import PLAYER_COUNTS, holes_of
-from blocksight.engine.blockness.position import Place, neighbours
+from blocksight.engine.blockness.kit import holes_of
+from blocksight.engine.blockness.position import Place
 from blocksight.engine.blockness.record import Memory, Record, Track
 from blocksight.engine.blockness.retell import retold
 from blocksight.engine.errors import CoveredError, MismatchError
 from blocksight.vision.blockness.detect.view import UNSEEN, LakeView, view_lake
 from blocksight.vision.blockness.detect.volume import Ground
+from blocksight.vision.blockness.figures import expected_figures, with_figures
 from blocksight.vision.blockness.infer import align
 from blocksight.vision.blockness.infer.candidates import Candidates, candidates_in, feet_of, scored
 from blocksight.vision.blockness.infer.colours import NAMES
@@ -30,11 +31,8 @@ from blocksight.vision.photo import Photo
 
 # Log-odds. An arch below GONE is plainly not there, and one above FIRM plainly is.
 GONE, FIRM, LEAST_TRACKED = -10.0, 3.0, -5.0
-# For an arch of the record, and for a head or tail that is where the record has it.
-STANDING_BONUS, SAME_END_BONUS = 3.0, 1.5
-FOUL_ODDS, TOLD = 5.0, 30.0
-# Players leave a head where it just was. One seen anywhere else is more likely in line with it.
-ODD_END_COST = 5.0
+# For an arch of the record, against a foul, and for or against what the players have said.
+STANDING_BONUS, FOUL_ODDS, TOLD = 3.0, 5.0, 30.0
 # How far a look that speaks plainly against an arch moves its odds.
 FORGETTING = 0.4
 # The weight that earlier looks can have in a top and in a paint, so that they can still change.
@@ -49,16 +47,22 @@ class Frame:
 
     view: LakeView
     kit: Kit | None
+    game: Record | None
+    """What was known before the look."""
 
     @cached_property
     def lake(self) -> Lake:
-        return numbered([self.view], self.kit)
+        """Numbered as the game is."""
+        if self.game is None:
+            return numbered([self.view], self.kit)
+        return Lake([aligned(self.view, self.game)], self.game.kit)
 
     def as_record(self) -> Record:
-        """A game that starts from what is seen."""
-        inference = self.lake.infer(Known(self.lake.kit))
-        tracks = _tracks(inference.candidates, {})
-        return replace(self.lake.record(inference), memory=Memory(tracks))
+        """A game that starts from what is seen. What is left of the last one keeps its holes."""
+        lake, inference = self.lake, self.lake.infer(Known(self.lake.kit))
+        if self.game and len(_places(inference.position) & _places(self.game.position)) < 2:
+            return replace(self, game=None).as_record()
+        return replace(lake.record(inference), memory=Memory(_tracks(inference.candidates, {})))
 
     def explain(self, record: Record) -> Record:
         """The record with the moves, take-back or foul that the look shows.
@@ -66,22 +70,24 @@ class Frame:
         The players' word holds until a picture agrees with it, or it would make a foul of what the
         camera sees. Raises CoveredError or MismatchError.
         """
-        view, memory = aligned(self.view, record), record.memory or Memory()
+        is_known = self.game and _places(record.position) & _places(self.game.position)
+        view = self.lake.views[0] if is_known else aligned(self.view, record)
+        memory = record.memory or Memory()
         if _is_covered(view, record):
             raise CoveredError
         places = sorted({*candidates_in([view]).places, *_remembered(record).places})
         look = scored([view], feet_of(places))
-        standing = {arch.holes for arch in record.position.arches}
-        # The odds do not tell a corrected colour or height, so it holds while the arch stands.
-        agreed = {
-            p
-            for p, odds in zip(places, look.odds, strict=True)
-            if p not in standing and odds < LEAST_TRACKED
+        standing = _places(record.position)
+        # Where only its colour or height was corrected, the camera saw the arch all along.
+        agreed = standing & {arch.holes for arch in record.struck} | {
+            place
+            for place, odds in zip(places, look.odds, strict=True)
+            if (odds > FIRM if place in standing else odds < LEAST_TRACKED)
         }
         told = _explained(record, look, memory.overruled.intersection(places) - agreed)
         if memory.overruled - standing and told.now.fouls > record.now.fouls:
             with suppress(MismatchError):
-                as_seen = _explained(record, look, memory.overruled & standing)
+                as_seen = _explained(record, look, memory.overruled & standing - agreed)
                 told = as_seen if as_seen.now.fouls <= record.now.fouls else told
         is_same = (told.start, told.changes) == (record.start, record.changes)
         return (
@@ -91,9 +97,9 @@ class Frame:
         )
 
 
-def look(photo: Photo, kit: Kit | None) -> Frame:
+def look(photo: Photo, kit: Kit | None, game: Record | None) -> Frame:
     """Raises NoBoardError."""
-    return Frame(view_lake(photo), kit)
+    return Frame(view_lake(photo), kit, game)
 
 
 def aligned(view: LakeView, record: Record) -> LakeView:
@@ -103,6 +109,10 @@ def aligned(view: LakeView, record: Record) -> LakeView:
     if not holes or (record.kit and not record.position.arches):
         return numbered([view], record.kit).views[0]
     return align.aligned(view, np.array(sorted(holes))[:, ::-1], known)
+
+
+def _places(position: Position) -> set[Place]:
+    return {arch.holes for arch in position.arches}
 
 
 def _holes(record: Record) -> frozenset[Hole]:
@@ -121,15 +131,9 @@ def _explained(record: Record, look: Candidates, overruled: frozenset[Place]) ->
     is_gone = is_standing & (look.odds < GONE)
     odds = belief.odds + STANDING_BONUS * is_standing
     odds = np.where(is_told, np.where(is_standing, TOLD, -TOLD), odds)
-    figures = look.figures.copy()
-    for which, ends in enumerate(record.position.both_ends):
-        is_end = (look.feet[:, :, None] == np.reshape([*ends.values()], (-1, 2))[:, ::-1]).all(
-            axis=3
-        )
-        figures[..., which] += SAME_END_BONUS * is_end.any(axis=2)
     inference = Inference(
-        replace(belief, odds=odds, figures=figures),
-        Known(record.kit, arches=arches, told=overruled),
+        replace(belief, odds=odds, figures=expected_figures(record, look)),
+        Known(record.kit, arches=arches, told=overruled | _places(record.told)),
     )
     was_firm = {
         place for place, each in zip(before.places, before.odds, strict=True) if each > FIRM
@@ -137,9 +141,7 @@ def _explained(record: Record, look: Candidates, overruled: frozenset[Place]) ->
     misread = {p for p, gone in zip(places, is_gone, strict=True) if not (gone and p in was_firm)}
 
     def story(each: Inference) -> Record:
-        return retold(
-            record, each.position, since, misread, _sure_ends(record, each.position, look)
-        )
+        return retold(record, each.position, since, misread, ())
 
     told = story(inference)
     # A move that was hard to see is likelier than a foul.
@@ -148,6 +150,7 @@ def _explained(record: Record, look: Candidates, overruled: frozenset[Place]) ->
             if (other := story(rival)).now.fouls < told.now.fouls:
                 told, inference = other, rival
     seen = inference.position
+    told, headward = with_figures(record, told, look)
     counted = {arch.colour for arch in set(seen.arches) ^ set(arches.values())}
     return replace(
         told,
@@ -160,7 +163,8 @@ def _explained(record: Record, look: Candidates, overruled: frozenset[Place]) ->
             ),
             *inference.tie_doubts(),
         ),
-        memory=Memory(_tracks(belief, since), overruled),
+        memory=Memory(_tracks(belief, since), overruled, headward),
+        told=replace(record.told, arches=tuple({*record.told.arches} & {*seen.arches})),
     )
 
 
@@ -210,7 +214,7 @@ def _tracks(belief: Candidates, since: dict[Place, int]) -> dict[Place, Track]:
 def _remembered(record: Record) -> Candidates:
     """The tracks, and any arch of the record that has none, as a person or a file gave it."""
     tracks, tops = dict(record.memory.tracks if record.memory else {}), level_tops(record)
-    told = record.memory.overruled if record.memory else frozenset()
+    told = _places(record.told).union(record.memory.overruled if record.memory else ())
     for arch in record.position.arches:
         if arch.holes not in tracks or arch.holes in told:
             kin = [
@@ -229,19 +233,6 @@ def _remembered(record: Record) -> Candidates:
     odds, heights, errors = numbers.T[:3]
     feet = feet_of(list(tracks))
     return Candidates(feet, odds, heights, errors, numbers[:, 3:6], numbers[:, 6], figures)
-
-
-def _sure_ends(record: Record, seen: Position, look: Candidates) -> set[str]:
-    """The colours whose head and tail are both plain to see."""
-    lately = {hole for ends in record.position.both_ends for hole in ends.values()}
-    for move in record.moves[-max(PLAYER_COUNTS) :]:
-        lately.update(neighbours(move.near_foot))
-    odds = {
-        hole: figures.max() - ODD_END_COST * (hole not in lately)
-        for place, both in zip(look.places, look.figures, strict=True)
-        for hole, figures in zip(place, both, strict=True)
-    }
-    return {c for c in seen.colours if all(odds[hole] > 0 for hole in seen.ends_of(c).values())}
 
 
 def _is_covered(view: LakeView, record: Record) -> bool:

@@ -1,15 +1,17 @@
 """Tables at which the referee follows a game, from a live camera or a photo after each move."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from http import HTTPStatus
 from typing import Any
 
 from flask import Blueprint, Response, jsonify, request, url_for
 
 from blocksight.club.live import LiveTable
-from blocksight.club.store import Cause, StoredGame
-from blocksight.model.saved import SCHEMA
+from blocksight.club.store import StoredGame
+from blocksight.engine.log import EntryKind, missing_from, shared_start
+from blocksight.model.game import Game
+from blocksight.model.pending import as_it_lies, is_cleared, lifted, looks_over
+from blocksight.model.saved import SCHEMA, position_keys
 from blocksight.referee import Event
 from blocksight.referee.events import entry_event
 from blocksight.vision.photo import MAX_FILE_BYTES
@@ -62,13 +64,7 @@ def add_photo(table_id: str) -> Response:
 
 @blueprint.delete("/tables/<table_id>/alerts/<int:place>")
 def let_stand(table_id: str, place: int) -> Response:
-    store = current_club().store
-    with store.database.writing():
-        if game_id := store.tables.get(table_id).game_id:
-            stored = store.games.get(game_id)
-            if place in stored.game.alerts:
-                game = replace(stored.game, stood=stored.game.stood | {place})
-                store.games.update(stored, game, Cause.EDIT)
+    current_club().table(table_id).let_stand(place, current_club().store.visitor)
     return _refreshed(table_id)
 
 
@@ -100,7 +96,7 @@ def _answer_with(table: LiveTable, events: Sequence[Event] = ()) -> Response:
         camera=table.camera,
         outlook=referee.status,
         remark=referee.remark,
-        waiting=referee.is_waiting,
+        waiting=referee.follower.is_waiting,
         outline=referee.outline,
         events=[event.to_dict() for event in events],
         edition=edition,
@@ -109,5 +105,24 @@ def _answer_with(table: LiveTable, events: Sequence[Event] = ()) -> Response:
 
 
 def _play_json(stored: StoredGame) -> dict[str, Any]:
-    game, log = game_json(stored), [entry_event(each).to_dict() for each in stored.game.entries]
-    return {"game": game, "turn": game["turn"], "log": log, "alerts": stored.game.alerts}
+    """`game` is the record. The rest tells of the board as it lies."""
+    game, seen = game_json(stored), as_it_lies(stored.game)
+    return {
+        "game": game,
+        "turn": game["turn"],
+        "log": [entry_event(each).to_dict() for each in seen.entries],
+        "alerts": seen.alerts,
+        "pending": stored.game.pending and _pending_json(stored.game, seen),
+        "looks_over": looks_over(stored.game),
+    }
+
+
+def _pending_json(game: Game, seen: Game) -> dict[str, Any]:
+    gone = missing_from(seen.entries, game.entries)
+    return {
+        "position": position_keys(seen),
+        "since": shared_start(game.entries, seen.entries),
+        "taken_back": [entry_event(e).to_dict() for e in gone if e.kind is EntryKind.MOVE],
+        "lifts": bool(lifted(game)),
+        "cleared": is_cleared(game),
+    }

@@ -16,7 +16,6 @@ from blocksight.model.stamps import now
 
 # Far more than any game takes. A restored backup is not trusted.
 _MAX_DOCUMENT_BYTES = 10_000_000
-_LAST_PLAYED = "SELECT max(number) FROM revisions WHERE game_id = :id AND cause != 'camera'"
 
 
 class Cause(StrEnum):
@@ -87,20 +86,15 @@ class Revisions:
             document["position"] |= {"corners": None, "camera": None}
         return StoredGame(game_id, number, game_from_dict(document), photos)
 
-    def last_played(self, game_id: str) -> StoredGame:
-        """The game after its latest move, or a person's latest change."""
-        with self._database.reading() as sql:
-            return self.get(game_id, sql.execute(_LAST_PLAYED, {"id": game_id}).fetchone()[0])
-
     def thin_photos(self, game_id: str) -> None:
-        """A followed game keeps its latest picture, that of its last move, and any final ones."""
+        """A followed game keeps its latest picture, and any final ones."""
         with self._database.writing() as sql:
             sql.execute(
-                f"""DELETE FROM photos WHERE game_id = :id AND id NOT IN (
+                """DELETE FROM photos WHERE game_id = :id AND id NOT IN (
                     SELECT kept.value FROM revisions, json_each(revisions.photos) AS kept
                     WHERE game_id = :id AND (
                         json_extract(summary, '$.result.finished')
-                        OR number IN (({_LAST_PLAYED}), (SELECT revision FROM games WHERE id = :id))
+                        OR number = (SELECT revision FROM games WHERE id = :id)
                     )
                 )""",
                 {"id": game_id},

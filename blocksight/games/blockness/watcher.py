@@ -3,7 +3,6 @@
 from blocksight.engine.blockness.record import Record
 from blocksight.games.protocol import FrameObservation, PhotoRequest
 from blocksight.vision.blockness import tracking
-from blocksight.vision.blockness.reader import Lake
 from blocksight.vision.photo import Photo
 
 LOOK_COST = 4.0
@@ -16,6 +15,5 @@ def observe(
     record: Record | None,
     before: FrameObservation | None,
 ) -> FrameObservation:
-    frame = tracking.look(photo, request.profile.sets.get(name))
-    lake = Lake([tracking.aligned(frame.view, record)], record.kit) if record else frame.lake
-    return FrameObservation(name, lake.corners, frame)
+    frame = tracking.look(photo, request.profile.sets.get(name), record)
+    return FrameObservation(name, frame.lake.corners, frame)

@@ -21,6 +21,7 @@ AGREED_KEYS: tuple[str, ...] = ()
 
 position_keys, history_keys = records.position_to_dict, records.history_to_dict
 turn, seatings = turn_of, possible_seatings
+without_move = Record.without_move
 
 
 def empty(name: str, like: Record | None = None) -> Record:

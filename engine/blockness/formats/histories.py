@@ -47,6 +47,7 @@ def history_to_dict(record: Record) -> dict[str, Any] | None:
                 for place, track in memory.tracks.items()
             ],
             "overruled": sorted(memory.overruled),
+            "headward": list(memory.headward.items()),
         }
     return history
 
@@ -88,7 +89,12 @@ def _memory(followed: Field) -> Memory:
         odds, since, top, error, *paint, weight = numbers.numbers(_TRACK_NUMBERS, _LARGEST)
         track = Track(odds, int(since), top, max(error, 0.01), tuple(paint), abs(weight))
         tracks[_place(replace(entry, value=[hole.value for hole in holes]))] = track
-    return Memory(tracks, frozenset(map(_place, followed["overruled"].items(MAX_TRACKS))))
+    roots = (entry.items(2, least=2) for entry in followed["headward"].items(MAX_TRACKS))
+    return Memory(
+        tracks,
+        frozenset(map(_place, followed["overruled"].items(MAX_TRACKS))),
+        {hole.cell(): odds.number(-_LARGEST, _LARGEST) for hole, odds in roots},
+    )
 
 
 def _place(holes: Field) -> Place:

@@ -9,6 +9,7 @@ import pytest
 from benchmarks.live_scoring import mark
 from blocksight.cli import main
 from blocksight.engine.blokus import DUO, Rule
+from blocksight.referee import Referee
 from tests.engine.blokus.follow.tabletop import OPENING, THIRD_ROUND
 from tests.material import taken_on, write_film
 from tests.stills import SIDE_BY_SIDE, cells_of, stage, still
@@ -69,11 +70,34 @@ def test_a_video_is_followed_and_one_bad_frame_changes_nothing(capsys, tmp_path)
     assert "Foul" not in text
 
 
+@pytest.mark.parametrize(("frames", "heard"), [(7, ["move"]), (20, ["foul", "takeback", "move"])])
+def test_a_foul_is_called_only_once_it_has_lain_long_enough_to_be_meant(frames, heard):
+    referee, events = Referee(), []
+    scenes = [*[OPENING] * 5, *[[*OPENING, SIDE_BY_SIDE]] * frames, *[MOVES[:9]] * 5]
+    for tenths, pieces in enumerate(scenes):
+        events += referee.see_frame(stage().show(pieces), tenths / 10)
+    assert [event.name for event in events] == ["start", *heard]
+
+
+@pytest.mark.parametrize("joined_at", [1, 3])
+def test_a_board_joined_in_its_first_round_gets_its_moves(capsys, tmp_path, joined_at):
+    for count in range(joined_at, 6):
+        (tmp_path / f"{count}.jpg").write_bytes(still(*OPENING[:count]))
+    moves = [("move", cells_of(move)) for move in OPENING[:5]]
+    assert told(watch(capsys, tmp_path, "--json")[1]) == [("start", None), *moves]
+
+
 @pytest.mark.parametrize(("name", "code"), [("gone.mp4", "not-found"), ("a.txt", "not-a-video")])
 def test_a_source_that_cannot_be_played_gets_one_error(capsys, tmp_path, name, code):
     (tmp_path / "a.txt").write_text("hello")
     status, events, _ = watch(capsys, tmp_path / name, "--json")
     assert (status, [each["error"]["code"] for each in events]) == (2, [code])
+
+
+def test_a_name_that_cannot_be_saved_is_refused_before_the_game(run, tmp_path):
+    (tmp_path / "0.jpg").write_bytes(still(*OPENING))
+    status, out, errors = run("watch", tmp_path, "--save", tmp_path / "game.sgf")
+    assert (status, out, ".blksgf" in errors) == (2, "", True)
 
 
 @pytest.mark.parametrize("options", [{"turned": True}, {"variant": DUO}], ids=["turned", "duo"])

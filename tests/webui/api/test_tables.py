@@ -63,7 +63,7 @@ def test_a_restart_resumes_the_game_and_its_open_alert(table, services):
     assert table.show(*OPENING, SIDE_BY_SIDE) == ["foul"]
     before = table.play
     services.close()
-    with closing(open_services(services.store.folder)) as restarted:
+    with closing(open_services(services.club.store.folder)) as restarted:
         resumed = Table(create_app(restarted).test_client(), table.path)
         assert resumed.play == before
         assert before["alerts"] == [8]
@@ -76,6 +76,47 @@ def test_a_foul_that_is_let_stand_stays_in_the_record(table, host):
     play = host.delete(f"{table.path}/alerts/8").json["play"]
     assert (play["alerts"], play["log"][8]["rule"]) == ([], "edge-contact")
     assert table.show(*OPENING, SIDE_BY_SIDE, THIRD_ROUND[1]) == ["move"]
+
+
+@pytest.mark.parametrize("tap", ["game over", "let it stand", "a name"])
+def test_no_tap_makes_a_half_packed_board_the_result(table, host, tap):
+    played = table.play["game"]
+    assert table.show(*OPENING[1:4], *OPENING[5:]) == ["foul", "foul"]
+    play = table.play
+    assert (play["looks_over"], play["pending"]["lifts"], play["alerts"]) == (True, True, [8, 9])
+    for place in play["alerts"] if tap == "let it stand" else ():
+        assert place not in host.delete(f"{table.path}/alerts/{place}").json["play"]["alerts"]
+    table.change(**({"final": True} if tap == "game over" else {"players": {"blue": "Ann"}}))
+    kept = table.play["game"]
+    assert (kept["record"], kept["photos"]) == (played["record"], played["photos"])
+    assert (kept["answer"]["sides"], kept["answer"]["legal"]) == (played["answer"]["sides"], True)
+
+
+def test_a_take_back_counts_once_a_person_confirms_it(table):
+    assert table.show(*OPENING[:-1]) == ["takeback"]
+    play = table.play
+    assert (len(table.moves), len(play["log"]), play["turn"]["to_move"]) == (8, 7, "green")
+    table.change(position=play["pending"]["position"])
+    assert (len(table.moves), table.play["pending"]) == (7, None)
+
+
+@pytest.mark.parametrize("played_on", [[], THIRD_ROUND[1:2]])
+def test_while_a_foul_is_open_its_player_is_shown_where_its_piece_can_go(table, played_on):
+    table.show(*OPENING, SIDE_BY_SIDE)
+    table.show(*OPENING, SIDE_BY_SIDE, *played_on)
+    turn, moves = table.play["turn"], table.ask("moves").json["moves"]
+    assert (turn["to_move"], "I2" in turn["pieces_left"]["blue"]) == ("blue", True)
+    assert {(move["colour"], move["piece"] == "I2") for move in moves} == {
+        ("blue", True),
+        ("blue", False),
+    }
+
+
+def test_a_foul_that_stood_does_not_come_back_over_the_cleared_board(table, host):
+    table.show(*OPENING, SIDE_BY_SIDE)
+    host.delete(f"{table.path}/alerts/8")
+    assert (table.show(*OPENING), table.show()) == (["takeback"], [])
+    assert (table.play["alerts"], len(table.moves)) == ([], 9)
 
 
 def test_a_correction_clears_the_alert_and_survives_the_next_picture(table):
@@ -110,7 +151,7 @@ def test_a_move_that_met_a_full_disk_is_saved_later(table, services, monkeypatch
         raise disk_full()
 
     with monkeypatch.context() as full:
-        full.setattr(services.store.tables, "seat", refuse)
+        full.setattr(type(services.club.store.tables), "seat", refuse)
         assert failure_of(table.send(*OPENING, THIRD_ROUND[0])) == (507, "disk-full")
     assert table.show(*OPENING, THIRD_ROUND[0]) == ["move"]
 
@@ -188,15 +229,17 @@ def test_a_final_game_never_changes_by_camera_and_the_next_begins_with_its_first
     assert table.play["game"]["players"] == {"blue": "Ann"}
 
 
-def test_the_next_game_needs_no_picture_of_the_empty_board(table):
-    table.show(*OPENING, *THIRD_ROUND)
+def test_the_next_game_needs_no_picture_of_the_empty_board(host):
+    table = Table(host)
+    table.show(*OPENING[::2])
     table.change(final=True)
-    assert table.show(OPENING[2]) == ["start", "move"]
+    assert table.show(OPENING[1]) == ["start", "move"]
 
 
 def test_a_person_can_reopen_a_game_or_start_a_new_one(table, host):
     table.change(final=True)
     table.change(final=False)
+    assert host.get(table.path).json["outlook"] == "watching"
     assert table.show(*OPENING, THIRD_ROUND[0]) == ["move"]
     left = table.play["game"]
     assert host.post(f"{table.path}/next").json["waiting"]
