@@ -40,6 +40,7 @@ class Stillness:
         """Measure change from this frame on. `outline` is in shares of its width and height."""
         self._outline = None if outline is None else np.array(outline, np.float32)
         self._previous = self._marked = self._thumbnail(bgr)
+        self.has_changed = False
 
     def _thumbnail(self, bgr: Bgr) -> Floats:
         # Twice the size and then halved: that averages out noise, and reads few of the pixels.

@@ -21,8 +21,8 @@ from blocksight.vision.photo import load_photo
 
 # Enough to see that something moved. A 720p frame gets there by the quick half-size decode.
 GLANCE_LONG_SIDE = 480
-# A camera sends several frames a second. After this long without one, it has stopped.
-SILENCE_SECONDS = 1.5
+# A camera is heard from every second. After this long without a word, it has stopped.
+SILENCE_SECONDS = 2.0
 
 
 class LiveTable:
@@ -49,10 +49,7 @@ class LiveTable:
 
     def see_frame(self, data: bytes, camera: str, by: Visitor) -> list[Event]:
         """Raises `camera-taken` while another camera is sending: two views never hold still."""
-        if camera != self._camera and self.camera == "live":
-            raise BlocksightError(
-                "camera-taken", "Another camera is watching this table. Stop that one first."
-            )
+        self._check_free_for(camera)
         glance = load_photo(data, GLANCE_LONG_SIDE).bgr
         with self._lock:
             self._camera, self._frame_at, self._is_reading_frame = camera, time.monotonic(), True
@@ -66,6 +63,11 @@ class LiveTable:
                 )
             finally:
                 self._frame_at, self._is_reading_frame = time.monotonic(), False
+
+    def hear_from(self, camera: str) -> None:
+        """A camera whose picture has not changed is still there. Raises `camera-taken`."""
+        self._check_free_for(camera)
+        self._camera, self._frame_at = camera, time.monotonic()
 
     def see_photo(self, data: bytes, by: Visitor) -> list[Event]:
         photo = load_photo(data)
@@ -90,6 +92,12 @@ class LiveTable:
                 self._catch_up()
             finally:
                 self._lock.release()
+
+    def _check_free_for(self, camera: str) -> None:
+        if camera != self._camera and self.camera == "live":
+            raise BlocksightError(
+                "camera-taken", "Another camera is watching this table. Stop that one first."
+            )
 
     def _see(self, data: bytes, by: Visitor, look: Callable[[], list[Event]]) -> list[Event]:
         """Look, and store what changed. If a person changes the game meanwhile, look again."""

@@ -94,6 +94,13 @@ class Referee:
     def remark(self) -> str:
         return self._trouble[1] if self._trouble else _REMARKS[self.status]
 
+    @property
+    def wants_frames(self) -> bool:
+        """Whether another frame of an unchanged picture could tell it more."""
+        is_unread = self._stillness.has_changed or self._looked_while_moving
+        may_be_lost = self._missing_since is not None and self.outline is not None
+        return is_unread or not self._stillness.is_still or may_be_lost or bool(self._unconfirmed)
+
     def take_up(self, game: Game | None, is_left: bool = False) -> None:
         """Go on from a game as it is stored. If `is_left`, the players want to begin another."""
         self.follower = replace(self.follower, game=game, is_left=is_left)

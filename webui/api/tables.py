@@ -15,7 +15,7 @@ from blocksight.model.saved import SCHEMA, position_keys
 from blocksight.referee import Event
 from blocksight.referee.events import entry_event
 from blocksight.vision.photo import MAX_FILE_BYTES
-from blocksight.webui.access import accepts_upload
+from blocksight.webui.access import accepts_upload, for_guests, for_strangers, founds_club
 from blocksight.webui.api.bodies import game_json, uploaded
 from blocksight.webui.services import current_club, services
 
@@ -26,11 +26,13 @@ blueprint = Blueprint("tables", __name__)
 
 
 @blueprint.get("/tables")
+@for_strangers
 def latest() -> Response:
     return jsonify(schema=SCHEMA, tables=current_club().store.tables.latest())
 
 
 @blueprint.post("/tables")
+@founds_club
 def create() -> Response:
     table = current_club().table(current_club().store.tables.add().id)
     response = _answer_with(table)
@@ -40,6 +42,7 @@ def create() -> Response:
 
 
 @blueprint.get("/tables/<table_id>")
+@for_guests
 def fetch(table_id: str) -> Response:
     table = current_club().table(table_id)
     table.refresh()
@@ -48,14 +51,24 @@ def fetch(table_id: str) -> Response:
 
 @blueprint.post("/tables/<table_id>/frames")
 @accepts_upload(MAX_FRAME_BYTES)
+@for_guests
 def add_frame(table_id: str) -> Response:
     table, camera = current_club().table(table_id), request.args.get("camera", "")
     by = current_club().store.visitor
     return _show(table, lambda data: table.see_frame(data, camera, by))
 
 
+@blueprint.post("/tables/<table_id>/still")
+@for_guests
+def keep_camera(table_id: str) -> Response:
+    """In place of a frame that would be like the last."""
+    current_club().table(table_id).hear_from(request.args.get("camera", ""))
+    return fetch(table_id)
+
+
 @blueprint.post("/tables/<table_id>/photos")
 @accepts_upload(MAX_FILE_BYTES)
+@for_guests
 def add_photo(table_id: str) -> Response:
     table = current_club().table(table_id)
     by = current_club().store.visitor
@@ -63,12 +76,14 @@ def add_photo(table_id: str) -> Response:
 
 
 @blueprint.delete("/tables/<table_id>/alerts/<int:place>")
+@for_guests
 def let_stand(table_id: str, place: int) -> Response:
     current_club().table(table_id).let_stand(place, current_club().store.visitor)
     return _refreshed(table_id)
 
 
 @blueprint.route("/tables/<table_id>/next", methods=["POST", "DELETE"])
+@for_guests
 def leave_game(table_id: str) -> Response:
     """Leave the game as it is, and wait for the next one's first move; or go back to it."""
     current_club().store.tables.leave_game(table_id, request.method == "POST")
@@ -82,7 +97,7 @@ def _refreshed(table_id: str) -> Response:
 
 
 def _show(table: LiveTable, see: Callable[[bytes], list[Event]]) -> Response:
-    return _answer_with(table, services().queue.decode(uploaded("photo").stream, see))
+    return _answer_with(table, services().queue.look(uploaded("photo").stream, see))
 
 
 def _answer_with(table: LiveTable, events: Sequence[Event] = ()) -> Response:
@@ -97,6 +112,7 @@ def _answer_with(table: LiveTable, events: Sequence[Event] = ()) -> Response:
         outlook=referee.status,
         remark=referee.remark,
         waiting=referee.follower.is_waiting,
+        wants_frames=referee.wants_frames,
         outline=referee.outline,
         events=[event.to_dict() for event in events],
         edition=edition,

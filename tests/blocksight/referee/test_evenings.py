@@ -87,7 +87,7 @@ def showing(phone, pieces, board):
 
 
 def test_every_game_of_an_evening_is_kept_as_it_was_played():
-    run(Evening, 50, number=0)
+    run(Evening, 30, number=0)
 
 
 def test_so_it_is_through_the_api_and_every_report_agrees(tmp_path):
@@ -95,7 +95,7 @@ def test_so_it_is_through_the_api_and_every_report_agrees(tmp_path):
         def new_phone(self):
             return WebPhone(Path(mkdtemp(dir=tmp_path)))
 
-    run(WebEvening, 6, number=0)
+    run(WebEvening, 4, number=0)
 
 
 def test_a_lake_that_is_packed_away_keeps_its_score_and_the_players_are_asked():

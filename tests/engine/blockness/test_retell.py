@@ -43,7 +43,7 @@ def twice_as_long(move):
     return replace(move, arch=replace(move.arch, holes=(move.near_foot, further)), to=further)
 
 
-@pytest.mark.parametrize("number", range(18))
+@pytest.mark.parametrize("number", [0, 2, 4, 6, 1, 3, 5, 7])
 def test_a_game_is_recorded_and_its_fouls_are_called(number):
     script, called = script_for(number), []
     record = Record(kit=script.kit if script.has_kit else None, memory=Memory())

@@ -183,6 +183,16 @@ def test_one_camera_at_a_time_and_its_silence_is_told(host, monkeypatch):
     assert frame_from("two").status_code == 200
 
 
+def test_a_camera_may_rest_once_its_picture_has_been_read(host, monkeypatch):
+    monkeypatch.setattr("blocksight.club.live.SILENCE_SECONDS", 1000)
+    monkeypatch.setattr("blocksight.referee.referee.CONFIRM_STILL_SECONDS", 0)
+    path = Table(host).path
+    answers = [host.post(f"{path}/frames?camera=one", data=form(still())).json for _ in range(3)]
+    assert [each["wants_frames"] for each in answers] == [True, False, False]
+    assert host.post(f"{path}/still?camera=one").json["outlook"] == "watching"
+    assert failure_of(host.post(f"{path}/still?camera=two")) == (409, "camera-taken")
+
+
 def test_a_slow_frame_keeps_the_camera_live(host, table, monkeypatch):
     heard = []
 
