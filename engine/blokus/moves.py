@@ -1,16 +1,18 @@
 """Where a colour may play. Each orientation is tried at every cell at once, by shifting."""
 
 from collections.abc import Collection, Iterator
+from itertools import repeat
 from typing import NamedTuple
 
 from blocksight.engine.blokus.bitboard import (
+    STRIDE,
     Bitboard,
     corner_neighbours,
     edge_neighbours,
     singles,
     to_cells,
 )
-from blocksight.engine.blokus.pieces import PIECE_BY_OUTLINE, Piece, piece_of
+from blocksight.engine.blokus.pieces import LARGEST_PIECE, PIECE_BY_OUTLINE, PIECES, Piece, piece_of
 from blocksight.engine.blokus.position import Position
 from blocksight.engine.blokus.variant import Colour
 from blocksight.engine.verdict import Cell
@@ -52,9 +54,13 @@ def _growth_steps() -> list[tuple[Piece, int, int, int]]:
 
 _STEPS = _growth_steps()
 _OFFSETS = {offset for *_, offset in _STEPS}
+_EVERY_PIECE = frozenset(PIECES)
+_SINGLES = [1 << place for place in range(STRIDE * STRIDE)]
 
 
-def fits(room: Bitboard, targets: Bitboard) -> Iterator[tuple[Piece, int, Bitboard]]:
+def fits(
+    room: Bitboard, targets: Bitboard, pieces: Collection[Piece] = _EVERY_PIECE
+) -> Iterator[tuple[Piece, int, Bitboard]]:
     """Yield (piece, outline, anchors) for each orientation that lies in `room` on a target.
 
     An anchor is where the orientation's first square goes: it covers `outline * anchor`.
@@ -63,21 +69,23 @@ def fits(room: Bitboard, targets: Bitboard) -> Iterator[tuple[Piece, int, Bitboa
     target_at = {offset: targets >> offset for offset in _OFFSETS}
     inside, on_target = [-1], [0]
     for piece, shape, smaller, offset in _STEPS:
-        inside.append(lies_inside := inside[smaller] & room_at[offset])
-        on_target.append(hits := on_target[smaller] | target_at[offset])
-        if anchors := lies_inside & hits:
+        if piece.size < LARGEST_PIECE:  # others grow from it
+            inside.append(inside[smaller] & room_at[offset])
+            on_target.append(on_target[smaller] | target_at[offset])
+        if piece in pieces and (
+            anchors := inside[smaller] & room_at[offset] & (on_target[smaller] | target_at[offset])
+        ):
             yield piece, shape, anchors
 
 
 def placements(room: Bitboard, targets: Bitboard, pieces: Collection[Piece]) -> list[Bitboard]:
     """Every way to lay one of `pieces` inside `room` and over a target, smallest piece first."""
     found = []
-    for piece, shape, anchors in fits(room, targets):
-        if piece in pieces:
-            while anchors:
-                place = anchors.bit_length() - 1
-                found.append(shape << place)
-                anchors ^= 1 << place
+    for _, shape, anchors in fits(room, targets, pieces):
+        while anchors:
+            place = anchors.bit_length() - 1
+            found.append(shape << place)
+            anchors ^= _SINGLES[place]
     return found
 
 
@@ -117,7 +125,8 @@ def legal_moves(
     """Smallest piece first. `pieces` are those in hand: by default, the ones not on the board."""
     in_hand = set(position.pieces_left(colour) if pieces is None else pieces)
     masks = placements(room_for(position, colour), open_corners(position, colour, start), in_hand)
-    return [Move(colour, mask) for mask in masks]
+    # Calling Move would take longer than finding the moves did.
+    return list(map(tuple.__new__, repeat(Move), zip(repeat(colour), masks)))
 
 
 def can_move(
@@ -128,5 +137,4 @@ def can_move(
     start: Bitboard | None = None,
 ) -> bool:
     in_hand = position.pieces_left(colour) if pieces is None else pieces
-    fitting = fits(room_for(position, colour), open_corners(position, colour, start))
-    return any(piece in in_hand for piece, _, _ in fitting)
+    return any(fits(room_for(position, colour), open_corners(position, colour, start), in_hand))

@@ -51,7 +51,11 @@ class Piece:
         return _piece_named, (self.name,)
 
 
-def _pushed_to_origin(cells: Iterable[Cell]) -> Shape:
+def moved(cells: Iterable[Cell], is_flipped: bool, quarters: int) -> Shape:
+    """The shape flipped left to right, and then turned clockwise by so many quarter turns."""
+    cells = [(row, -column if is_flipped else column) for row, column in cells]
+    for _ in range(quarters):
+        cells = [(column, -row) for row, column in cells]
     ordered = sorted(cells)
     top, left = ordered[0][0], min(column for _, column in ordered)
     return tuple((row - top, column - left) for row, column in ordered)
@@ -64,16 +68,13 @@ def _draw(name: str, drawing: str) -> Piece:
         for column, mark in enumerate(line)
         if mark == "#"
     ]
-    shapes = []
-    for _ in range(4):
-        shapes += [_pushed_to_origin(cells), _pushed_to_origin((r, -c) for r, c in cells)]
-        cells = [(column, -row) for row, column in cells]
+    shapes = [moved(moved(cells, False, q), flip, 0) for q in range(4) for flip in (False, True)]
     return Piece(name, len(cells), tuple(dict.fromkeys(shapes)))
 
 
 def outline(cells: Bitboard) -> int:
     """The same number wherever a shape lies: its bits, shifted so that the first is bit 0."""
-    return cells // (cells & -cells) if cells else 0
+    return cells >> (cells & -cells).bit_length() - 1 if cells else 0
 
 
 PIECES = tuple(_draw(name, drawing) for name, drawing in _DRAWINGS.items())
