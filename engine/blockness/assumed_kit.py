@@ -3,9 +3,12 @@
 from collections import Counter
 from dataclasses import replace
 
-from blocksight.engine.blockness.kit import NO_HOLE, Kit, PieceSet
+from blocksight.engine.blockness.kit import NO_HOLE, Kit, PieceSet, holes_of
 from blocksight.engine.blockness.kit_format import default_kit
 from blocksight.engine.blockness.position import Hole, Position
+
+# The least share of the way from the middle to the shore that is in play, by number of players.
+ZONE_SHARES = {2: 0.55, 3: 0.75, 4: 1.0}
 
 
 def lake_around(seen: frozenset[Hole]) -> tuple[str, ...]:
@@ -30,7 +33,30 @@ def assumed_kit(position: Position, lake: tuple[str, ...] | None = None) -> Kit:
         if colour not in sets:
             sets[colour] = sets.pop(spare.pop()) if spare else default.sets[default.colours[0]]
         sets[colour] = _with_placed(sets[colour], position, colour)
-    return replace(default, lake=lake or default.lake, sets=sets)
+    return replace(default, lake=_zoned(lake, position) if lake else default.lake, sets=sets)
+
+
+def _zoned(lake: tuple[str, ...], position: Position) -> tuple[str, ...]:
+    """The map with its zones guessed on the small side, since it does not hold the water's shades.
+
+    A hole is also in play if it is no further out than a segment's foot in its quarter of the lake.
+    """
+    holes, down, across = holes_of(lake), (len(lake) - 1) / 2, (len(lake[0]) - 1) / 2
+    feet = {(y - down, x - across) for arch in position.arches for y, x in arch.holes}
+
+    def mark(row: int, column: int) -> str:
+        if (row, column) not in holes:
+            return NO_HOLE
+        y, x = row - down, column - across
+        is_shown = any(y * (far_y - y) >= 0 and x * (far_x - x) >= 0 for far_y, far_x in feet)
+        return next(
+            str(players)
+            for players, share in ZONE_SHARES.items()
+            if is_shown or (round(down + y / share), round(across + x / share)) in holes
+        )
+
+    columns = range(len(lake[0]))
+    return tuple("".join(mark(row, column) for column in columns) for row in range(len(lake)))
 
 
 def _with_placed(assumed: PieceSet, position: Position, colour: str) -> PieceSet:
