@@ -1,6 +1,8 @@
-"""How well the computer plays, in any game."""
+"""How well the computer plays, and how hard an exercise is, in any game."""
 
+import math
 from collections.abc import Sequence
+from enum import IntEnum
 from random import Random
 from typing import TypeVar
 
@@ -13,6 +15,28 @@ HINT_LEVEL = 4
 Move = TypeVar("Move")
 
 
+class Grade(IntEnum):
+    EASY = 1
+    MEDIUM = 2
+    HARD = 3
+
+
+# How many places for a piece make a fair exercise.
+FAIR_PLACES = {Grade.EASY: 3, Grade.MEDIUM: 6, Grade.HARD: 12}
+
+
+def checked_grade(grade: int) -> Grade:
+    """Raises `bad-option` for anything but a grade."""
+    if grade not in FAIR_PLACES:
+        raise BlocksightError("bad-option", "The grade must be 1 (easy), 2 or 3 (hard).")
+    return Grade(grade)
+
+
+def fairness(places: int, grade: Grade) -> float:
+    """Highest for the number of places to find that suits the grade."""
+    return -abs(math.log(places / FAIR_PLACES[grade]))
+
+
 def checked_level(level: object) -> int:
     """Raises `bad-option` for anything but a level."""
     if type(level) is not int or level not in LEVELS:
@@ -23,5 +47,5 @@ def checked_level(level: object) -> int:
 
 
 def noticed(moves: Sequence[Move], count: int | None, rng: Random) -> list[Move]:
-    """The moves that a player sees who notices only so many, or all, in a random order."""
-    return rng.sample(moves, min(count or len(moves), len(moves)))
+    """The moves that a player sees who notices only so many, or all."""
+    return rng.sample(moves, count) if count and count < len(moves) else list(moves)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from blocksight.engine.fields import Field
-from blocksight.engine.levels import HINT_LEVEL
+from blocksight.engine.levels import HINT_LEVEL, Grade
 from blocksight.engine.options import Options
 from blocksight.engine.verdict import Cell, Verdict
 from blocksight.model.drawing import Drawing
@@ -59,6 +59,10 @@ class Moment:
     """Counted from 1."""
     played: Placement
     better: Placement
+    cost: int
+    """How many squares of its lead over the others the move is likely to have lost."""
+    reason: str
+    """A short hyphenated word for the kind of `message`."""
     message: str
     boards: Sequence[str] = field(default=(), compare=False, repr=False)
     """The two moves on the board, side by side, as lines of text."""
@@ -70,6 +74,9 @@ class Moment:
             "colour": str(self.played.colour),
             **{key: move.text for key, move in moves.items()},
             **{f"{key}_cells": move.to_dict()["cells"] for key, move in moves.items()},
+            "piece": self.better.piece,
+            "cost": self.cost,
+            "reason": self.reason,
             "message": self.message,
         }
 
@@ -181,10 +188,25 @@ class Coach(Protocol[Shown]):
         The same arguments always give the same move. A player with a `seed` varies with it.
         """
 
-    def review(self, record: Shown, options: Options) -> list[Moment]: ...
+    def review(self, record: Shown, options: Options, colour: str | None = None) -> list[Moment]:
+        """One colour's moments, or anyone's."""
 
     def replay(self, record: Shown) -> list[dict[str, Any]]:
-        """The start and each move: {"position", "move", "text", "series": {title: {colour: n}}}."""
+        """The start and each move: {"position", "move", "text", "foul", "series"}.
+
+        `series` is {title: {colour: number}}.
+        """
+
+    def exercise(self, record: Shown, colour: str, grade: Grade, seed: int) -> dict[str, Any]:
+        """The `piece` to find places for, or None, and whatever else the game's sheets need."""
+
+    def attempt(
+        self, record: Shown, colour: str, move: str, options: Options, played: str | None
+    ) -> dict[str, Any]:
+        """Whether a move `fits` and why not, with its `gain` over one that was `played`.
+
+        Both moves are written as `moves` writes them.
+        """
 
 
 class Display(Protocol[Shown]):

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from blocksight.engine.errors import BlocksightError
+from blocksight.engine.levels import HINT_LEVEL
 from blocksight.engine.options import Options
 from blocksight.engine.verdict import Advice, Cell, Question, Side, Standing, Violation
 from blocksight.export.report import format_report, result_line
@@ -142,13 +143,19 @@ class Answer:
         """The colour's legal moves, whoever's turn it is."""
         return coach_of(self.game).moves(self.played.record, colour)
 
-    def hint(self, colour: str) -> Placement | None:
-        """A strong move, with its reasons in `message`. None if the colour cannot move."""
-        return coach_of(self.game).hint(self.played.record, colour, self.played.seated)
+    def hint(
+        self, colour: str, level: int = HINT_LEVEL, seed: int | None = None
+    ) -> Placement | None:
+        """A move of a player of that level, 1 to 5, with its reasons in `message`.
 
-    def review(self) -> list[Moment]:
-        """The few moves of a recorded game for which there was a clearly better one."""
-        return coach_of(self.game).review(self._recorded().record, self.played.seated)
+        None if the colour cannot move. It is the same move each time, for each `seed`.
+        """
+        game = self.played
+        return coach_of(self.game).hint(game.record, colour, game.seated, level, seed)
+
+    def review(self, colour: str | None = None) -> list[Moment]:
+        """The few moves, by one colour or by any, for which there was a clearly better one."""
+        return coach_of(self.game).review(self._recorded().record, self.played.seated, colour)
 
     def replay(self) -> list[dict[str, Any]]:
         """A recorded game's start and each move, with `position`, `move`, `text` and `series`."""

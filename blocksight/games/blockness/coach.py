@@ -1,5 +1,6 @@
 """Looking into a game: its legal moves, a hint and its replay."""
 
+from collections import Counter
 from dataclasses import replace
 from itertools import accumulate
 from typing import Any
@@ -9,7 +10,8 @@ from blocksight.engine.blockness.formats.positions import move_to_dict, position
 from blocksight.engine.blockness.progress import in_words
 from blocksight.engine.blockness.record import Record
 from blocksight.engine.errors import BlocksightError
-from blocksight.engine.levels import HINT_LEVEL
+from blocksight.engine.levels import HINT_LEVEL, Grade, fairness
+from blocksight.engine.log import EntryKind
 from blocksight.engine.options import Options
 from blocksight.games.protocol import Moment, Placement
 
@@ -32,25 +34,42 @@ def hint(
     return replace(move, details={**move.details, **details}, message=best.reason + caveat)
 
 
-def review(record: Record, options: Options) -> list[Moment]:
+def review(record: Record, options: Options, colour: str | None = None) -> list[Moment]:
     raise BlocksightError("unknown-game", "A game of Block Ness cannot be reviewed. Replay it.")
 
 
 def replay(record: Record) -> list[dict[str, Any]]:
     positions = list(accumulate(record.moves, Position.after, initial=record.start))
     colours = positions[-1].colours
+    fouls = [entry.foul for entry in record.now.entries if entry.kind is EntryKind.MOVE]
     return [
         {
             "position": {**position_to_dict(position), "doubts": []},
             "move": move and {"colour": move.colour, "cells": [list(h) for h in move.arch.holes]},
             "text": in_words(move) if move else "The start.",
+            "foul": foul and foul.to_dict(),
             "series": {
                 "Segments": {c: len(position.arches_of(c)) for c in colours},
                 "Head height": {c: position.head_height(c) or 0 for c in colours},
             },
         }
-        for position, move in zip(positions, [None, *record.moves], strict=True)
+        for position, move, foul in zip(
+            positions, [None, *record.moves], [None, *fouls], strict=True
+        )
     ]
+
+
+def exercise(record: Record, colour: str, grade: Grade, seed: int) -> dict[str, Any]:
+    places = Counter(move.piece for move in moves(record, colour))
+    return {"piece": max(places, key=lambda each: fairness(places[each], grade), default=None)}
+
+
+def attempt(
+    record: Record, colour: str, move: str, options: Options, played: str | None
+) -> dict[str, Any]:
+    raise BlocksightError(
+        "unknown-game", "Only Blokus pieces are turned and flipped. List the moves."
+    )
 
 
 def _player(record: Record, colour: str) -> tuple[str, Rules]:

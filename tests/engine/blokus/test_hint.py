@@ -1,19 +1,23 @@
 from random import Random
 
-from benchmarks.review import final_lead, middling
+import pytest
+
+from benchmarks.hints import at_level, blokus_lead
 from blocksight.engine.blokus import (
+    CLASSIC,
     DUO,
     Colour,
     Position,
-    largest_first,
     legal_moves,
     open_corners,
     playout,
     position_after,
 )
-from blocksight.engine.blokus.hint import options_of, suggest
+from blocksight.engine.blokus.choices import options_of
+from blocksight.engine.blokus.hint import search_for, suggest
+from blocksight.engine.blokus.judge import judge
 from blocksight.engine.blokus.record import Record
-from blocksight.engine.blokus.review import turning_points
+from blocksight.engine.errors import BlocksightError
 from blocksight.engine.options import Options
 from tests.engine.blokus.boards import draw, move
 
@@ -55,33 +59,47 @@ def test_pieces_that_touch_after_a_foul_are_not_offered_again():
     assert not offered & {"I2", "I4"}
 
 
-def test_hints_beat_a_player_who_moves_first_and_plays_the_largest_piece():
-    def hinted(position, moves, rng):
-        return hint_for(position, YELLOW).move
-
-    end = position_after(playout(Random(0), DUO, player={BLUE: largest_first, YELLOW: hinted}), DUO)
-    assert end.cells_of(YELLOW).bit_count() > end.cells_of(BLUE).bit_count()
-
-
-def test_a_review_finds_small_pieces_wasted_early_and_its_move_really_does_better():
-    def wasteful(position, moves, rng):
-        return moves[0] if position.cells_of(BLUE) else largest_first(position, moves, rng)
-
-    moves = playout(Random(1), DUO, player={BLUE: wasteful, YELLOW: middling})
-    record = Record(Position.empty(DUO)).with_moves(moves)
-    worst = max(turning_points(record, Options()), key=lambda each: each.gain)
-    assert worst.played == moves[worst.number - 1]
-    assert worst.better in legal_moves(
-        position_after(moves[: worst.number - 1], DUO), worst.played.colour
+@pytest.mark.parametrize("variant", [DUO, CLASSIC])
+def test_the_search_keeps_the_same_board_and_score_as_the_rules(variant):
+    """Through a whole game, in which one colour places every piece."""
+    record, options = (
+        Record(Position.empty(variant), starts=variant.conventional_starts),
+        Options(sides=tuple((c,) for c in variant.colours)),
     )
-    better, played = (
-        sum(final_lead(moves[: worst.number - 1], each, record, Random(seed)) for seed in range(12))
-        for each in (worst.better, worst.played)
-    )
-    assert better > played
+    search, moves = search_for(record, BLUE, options), []
+    position, outlook, able = search.start, search.outlook, list(enumerate(variant.colours))
+    while able:
+        for seat, colour in tuple(able):
+            listed = outlook.moves(position, seat)
+            legal = options_of(record.with_moves(moves), colour)
+            assert [outlook.masks[each] for each in listed] == [each.mask for each in legal]
+            if not legal:
+                able.remove((seat, colour))
+                continue
+            after = outlook.after(position, seat, listed)
+            # The others play as badly as they can.
+            at = (outlook.final_points(after, seat)[:, seat] * (-1 if seat else 1)).argmax()
+            position, moves = after.taken([at]), [*moves, legal[at]]
+    scores = [each.score for each in judge(record.with_moves(moves), options).colours.values()]
+    assert scores[0] >= 15
+    assert position.points[:, 0].tolist() == [89 + score for score in scores]
 
 
-def test_a_review_says_nothing_of_moves_that_hardly_matter():
-    moves = playout(Random(1), DUO)
-    ending = Record(position_after(moves[:-1], DUO)).with_moves(moves[-1:])
-    assert turning_points(ending, Options()) == []
+@pytest.mark.parametrize(("level", "below", "games"), [(2, 1, 10), (3, 2, 10), (4, 2, 1)])
+def test_a_level_ends_ahead_of_a_lower_one(level, below, games):
+    players = [at_level(below, []), at_level(level, [])]
+    assert sum(blokus_lead("duo", players, Random(seed)) for seed in range(games)) < 0
+
+
+@pytest.mark.parametrize("level", [1, 3, 4])
+def test_a_seated_player_varies_with_its_seed_alone(level):
+    record = Record(Position.empty(DUO))
+    chosen = [suggest(record, BLUE, Options(), level, seed).move for seed in (0, 0, 1, 2, 3)]
+    assert chosen[0] == chosen[1]
+    assert len(set(chosen)) > 1
+
+
+@pytest.mark.parametrize("level", [0, 6, "3", True, 2.0])
+def test_a_level_that_there_is_not_is_refused(level):
+    with pytest.raises(BlocksightError, match="from 1 to 5"):
+        suggest(Record(MID_GAME), BLUE, Options(), level)

@@ -1,18 +1,15 @@
 // Where a colour can move, piece by piece, and where it had better.
 
-import { SLOW_SECONDS, api } from "../api.js";
 import { paletteOf } from "../colours.js";
 import { button, dropdown, html, icon, openDialog, show, showChanged, tick } from "../dom.js";
 import { whileOpen } from "../game/session.js";
 import { counted, notice, showingNews } from "../messages.js";
-import { boardPicture } from "./board.js";
-
-const ask = (game, what, colour) =>
-  api("GET", `/games/${game.id}/${what}?colour=${encodeURIComponent(colour)}`, undefined, { seconds: SLOW_SECONDS / 3 });
+import { boardPicture, withPosition } from "./board.js";
+import { askerOf, noMove } from "./questions.js";
 
 async function placements(game, view, palette, colour) {
-  const { moves } = await ask(game, "moves", colour);
-  if (!moves.length) return html("p", {}, `${palette.title(colour)} cannot move: none of the pieces left fits anywhere.`);
+  const { moves, position } = await askerOf(game.id)("moves", { colour });
+  if (!moves.length) return html("p", {}, noMove(game, palette, colour));
   const pieces = [...new Set(moves.map(({ piece }) => piece))];
   const [choices, board] = [html("div", { class: "offers" }), html("div")];
   const [stepper, caption] = [html("div", { class: "stepper", "data-repeats": true }), html("p", { role: "status" })];
@@ -25,7 +22,7 @@ async function placements(game, view, palette, colour) {
     showChanged(choices, piece, () => pieces.map((each) =>
       button(view.pieceOf(moves.find((move) => move.piece === each), palette), () => draw(each, 0),
         { "aria-pressed": String(each === piece), "data-key": each })));
-    show(board, boardPicture(view, game, palette, `${piece} at ${placement.move}`, { placement, others }));
+    show(board, boardPicture(view, withPosition(game, position), palette, `${piece} at ${placement.move}`, { placement, others }));
     caption.textContent = `Place ${at + 1} of ${others.length}`;
     show(stepper, step("left", -1, "Previous place"), caption, step("right", 1, "Next place"));
   }
@@ -33,16 +30,16 @@ async function placements(game, view, palette, colour) {
   draw(pieces[0], 0);
   return [
     html("p", { class: "small" }, `${palette.title(colour)} has ${counted(moves.length, "move")}, with ${counted(pieces.length, "piece")}.`),
-    moves[0].assumed && notice("warn", null, "Your set is not calibrated, so its unplayed segments are a guess."),
+    moves[0].assumed && notice("warn", null, "Your set is not calibrated, so its unplayed segments are a guess, and places near the shore may be missing."),
     choices, board, stepper,
   ];
 }
 
 async function hint(game, view, palette, colour) {
-  const { hint: found } = await ask(game, "hint", colour);
-  if (!found) return html("p", {}, `${palette.title(colour)} cannot move.`);
+  const { hint: found, position } = await askerOf(game.id)("hint", { colour });
+  if (!found) return html("p", {}, noMove(game, palette, colour));
   return [
-    boardPicture(view, game, palette, `${found.piece} at ${found.move}`, { placement: found }),
+    boardPicture(view, withPosition(game, position), palette, `${found.piece} at ${found.move}`, { placement: found }),
     !found.corners_gained && html("h3", {}, `The segment of ${found.piece}`),
     html("p", { class: "hint" }, found.message),
     found.corners_gained && html("p", { class: "quiet small" }, "+ is a corner gained, and × an opponent's corner blocked."),
