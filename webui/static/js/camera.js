@@ -9,8 +9,8 @@ const TROUBLE = {
 
 export const hasLiveCamera = () => Boolean(navigator.mediaDevices?.getUserMedia);
 
-/** This page over HTTPS, which `--lan` serves on the same port. */
-export const secureUrl = () => location.href.replace(/^http:/, "https:");
+/** A page, by default this one, over HTTPS, which `--lan` serves on the same port. */
+export const secureUrl = (path = "") => new URL(path, location.href).href.replace(/^http:/, "https:");
 
 /** Show a camera in `video`: the one with `deviceId`, or else a rear one. Throws a readable error. */
 export async function startCamera(video, { deviceId, width = 3840 } = {}) {

@@ -1,10 +1,17 @@
-// This device's camera, sending frames to the table for as long as it gives new ones.
+// This device's camera, sending frames to the table whenever the board looks different.
 
 import { grabFrame, listCameras, startCamera, stopCamera } from "../camera.js";
+import { differ, glanceAt } from "./glance.js";
 
 const FRAME_MS = 110;
 const FRAME_WIDTH = 1280;
 const FRAME_QUALITY = 0.85;
+// The table takes a camera for stopped after two seconds without a word.
+const STILL_MS = 700;
+// The referee wants a few frames after a change. One that goes on wanting them is not learning.
+const SETTLING_MS = 10_000;
+// What an unchanged picture may cost, in case a change was too faint to be noticed here.
+const IDLE_BYTES_PER_MS = 1.5;
 const FROZEN_MS = 1500;
 const FROZEN = "The camera has stopped sending pictures. Keep this page in front, and check the cable.";
 
@@ -20,6 +27,11 @@ export class Watcher extends EventTarget {
   #video;
   #link;
   #memory;
+  /** Of the last frame that the table got: {glance, outline, at, bytes}, or null. */
+  #sent = null;
+  #changedAt = 0;
+  #spokeAt = 0;
+  #edition = null;
 
   constructor(video, link, tableId) {
     super();
@@ -36,7 +48,7 @@ export class Watcher extends EventTarget {
     this.track = null;
     try {
       const track = await startCamera(this.#video, { deviceId, width: FRAME_WIDTH });
-      [this.track, this.trouble] = [track, null];
+      [this.track, this.trouble, this.#sent] = [track, null, null];
       sessionStorage.setItem(this.#memory, track.getSettings().deviceId ?? "");
       this.#send(track);
     } catch (error) {
@@ -59,6 +71,23 @@ export class Watcher extends EventTarget {
     this.dispatchEvent(new Event("change"));
   }
 
+  /** A frame if the board has changed or the referee needs another look, and else only a sign of life. */
+  async #tellTable() {
+    const [video, link, sent, now] = [this.#video, this.#link, this.#sent, performance.now()];
+    const { edition, outline, wants_frames: wantsFrames } = link.status ?? {};
+    if (!sent) await link.sendStill(); // a refusal then costs no frame
+    const isChanged = !sent || Boolean(outline) !== Boolean(sent.outline) || differ(glanceAt(video, sent.outline), sent.glance);
+    if (isChanged || edition !== this.#edition) [this.#changedAt, this.#edition] = [now, edition];
+    if (isChanged || (wantsFrames && now - this.#changedAt < SETTLING_MS) || now - sent.at > sent.bytes / IDLE_BYTES_PER_MS) {
+      const glance = glanceAt(video, outline);
+      const frame = await grabFrame(video, FRAME_QUALITY);
+      await link.sendFrame(frame);
+      this.#sent = { glance, outline, at: now, bytes: frame.size };
+    } else if (now - this.#spokeAt > STILL_MS) await link.sendStill();
+    else return;
+    this.#spokeAt = now;
+  }
+
   async #send(track) {
     const video = this.#video;
     let [frames, sentFrame, freshAt] = [0, -1, performance.now()];
@@ -73,11 +102,12 @@ export class Watcher extends EventTarget {
       if (currentFrame() !== sentFrame && !track.muted && video.videoWidth) {
         sentFrame = currentFrame();
         try {
-          await this.#link.sendFrame(await grabFrame(video, FRAME_QUALITY));
+          await this.#tellTable();
           if (this.track === track) this.#report(null);
         } catch (error) {
+          this.#sent = null; // the table may have forgotten it
           // After a reload, the page's own last frames hold the table for a moment.
-          if (error.code === "camera-taken") this.#report(error.message);
+          if (error.status >= 400 && error.status < 500) this.#report(error.message);
           await pause(FROZEN_MS / 2);
         }
         freshAt = performance.now();

@@ -1,0 +1,70 @@
+// The computer's seat: choosing its colours, asking for its move, and showing that.
+
+import { paletteOf } from "../colours.js";
+import { button, dropdown, html, openDialog, showChanged, svg } from "../dom.js";
+import { whileOpen } from "../game/session.js";
+import { notice, reporting } from "../messages.js";
+
+const LEVELS = [["", "A person"], ["1", "Computer 1: a young child"], ["2", "Computer 2"], ["3", "Computer 3"], ["4", "Computer 4"], ["5", "Computer 5: its best"]];
+// Another phone may have answered the question, or the server may be free again.
+const ASK_AGAIN_MS = 2000;
+
+/** The computer's `offer` for the table as it stands. It calls `changed` when that may be another. */
+export class Seat {
+  offer = null;
+  /** Why it could not move, or null. */
+  trouble = null;
+  #link;
+  #changed;
+  #timer;
+  #asked = 0;
+
+  constructor(link, changed) { [this.#link, this.#changed] = [link, changed]; }
+
+  /** Call it when the play has changed: what was shown may no longer fit the board. */
+  renew() {
+    [this.offer, this.trouble] = [null, null];
+    this.#ask();
+  }
+
+  keepAsLaid() { return this.#ask(true); }
+
+  async #ask(keepAsLaid = false) {
+    const [mine, game] = [++this.#asked, this.#link.play?.game];
+    clearTimeout(this.#timer);
+    if (!game || game.final || !Object.keys(game.computer).length) return;
+    const [offer, trouble] = await this.#link.askComputer(keepAsLaid).then((found) => [found, null], (error) => [null, error]);
+    if (mine !== this.#asked) return;
+    [this.offer, this.trouble] = [offer, trouble];
+    if (offer?.laid || trouble?.mayPass) this.#timer = setTimeout(() => this.#ask(), ASK_AGAIN_MS);
+    this.#changed();
+  }
+}
+
+/** What to do with the computer's move, as a card; or null. */
+export function seatCard({ offer, trouble }, view, palette, keepAsLaid) {
+  if (trouble && trouble.code !== "offline") return { key: trouble.message, build: () => notice("warn", null, trouble.message) };
+  const words = offer?.laid
+    ? "The computer meant the place that is ringed in blue. Move its piece there, or keep it where it lies."
+    : `${offer?.sure ? "Lay" : "If everyone has begun, lay"} the computer's piece where it is ringed.`;
+  return offer && {
+    key: JSON.stringify(offer),
+    build: () => notice(offer.laid ? "warn" : "", null,
+      html("div", { class: "cell-card" }, view.offered?.(offer, palette), html("div", {}, html("p", {}, words),
+        offer.laid && button("Keep it where it lies", reporting(keepAsLaid))))),
+  };
+}
+
+export function openSeats(session, view) {
+  const fields = html("div", { class: "stack" });
+  const dialog = openDialog("Who plays each colour?", html("p", { class: "small" },
+    "On its turn the computer shows its piece, and one of you lays it. A game with the computer does not count in the standings."),
+  fields, button("Done", () => dialog.close(), { class: "primary" }));
+  whileOpen(dialog, session, () => {
+    const { computer, position } = session.game;
+    const [palette, colours] = [paletteOf(position.tile_names), view.seats({ answer: { sides: [] } })];
+    const choose = (colour) => (level) => session.edit({ computer: { [colour]: Number(level) || null } });
+    showChanged(fields, [computer, position.tile_names], () => colours.map((colour) =>
+      html("div", { class: "seat" }, palette.swatch(colour), dropdown(palette.title(colour), LEVELS, String(computer[colour] ?? ""), choose(colour)))));
+  });
+}
