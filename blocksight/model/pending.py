@@ -6,12 +6,12 @@ follows, never does.
 """
 
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import replace
 from typing import Any
 
 from blocksight.engine.fields import Field
-from blocksight.engine.log import Entry, EntryKind, Turn, missing_from, new_moves, shared_start
+from blocksight.engine.log import Entry, EntryKind, Turn, missing_from, shared_start
 from blocksight.model.game import Game, Pending
 
 
@@ -71,7 +71,8 @@ def let_stand(game: Game, place: int) -> Game:
 def ended(game: Game) -> Game:
     """The game if play stops here: a piece that was only added counts, and nothing else pending."""
     seen = as_it_lies(game)
-    return seen if game.pieces < seen.pieces else replace(game, pending=None)
+    kept = seen if game.pieces < seen.pieces else game
+    return replace(kept, pending=None, stood=kept.stood.union(kept.alerts))
 
 
 def corrected(game: Game, position: Field) -> Game:
@@ -116,14 +117,14 @@ def looks_over(game: Game) -> bool:
 def _is_play(game: Game, before: Game, seen: Game) -> bool:
     """Whether a legal move was made between two looks.
 
-    A piece that was slid is no move. Nor is one that only comes into view as others are lifted.
+    A piece that was slid is no move. Nor is one that comes into view as others are disturbed.
     """
+    deeds, gone = missing_from(before.entries, seen.entries), before.pieces - seen.pieces
+    if gone and (len(seen.pieces) < len(before.pieces) or any(d.kind is EntryKind.LIFT for d in deeds)):
+        return False
     known = {entry.cells for entry in (*game.entries, *before.entries)}
-    brought = _shapes(seen) - (_shapes(game) & _shapes(before))
-    return len(seen.pieces) >= len(before.pieces) and any(
-        not move.foul and move.cells not in known and _shape(move) in brought
-        for move in new_moves(before.entries, seen.entries)
-    )
+    brought = _shapes(seen.entries) - (_shapes(game.entries) & _shapes(before.entries))
+    return bool(brought & _shapes(d for d in deeds if not d.foul and d.cells not in known))
 
 
 def _is_better_look(game: Game, seen: Game) -> bool:
@@ -136,14 +137,5 @@ def _is_better_look(game: Game, seen: Game) -> bool:
     )
 
 
-def _shapes(game: Game) -> Counter[Hashable]:
-    """Of the moves, less open fouls: to slide such a piece home is a move."""
-    alerts = game.alerts
-    moves = (
-        e for at, e in enumerate(game.entries) if e.kind is EntryKind.MOVE and at not in alerts
-    )
-    return Counter(map(_shape, moves))
-
-
-def _shape(move: Entry) -> Hashable:
-    return move.colour, move.shape
+def _shapes(entries: Iterable[Entry]) -> Counter[Hashable]:
+    return Counter((each.colour, each.shape) for each in entries if each.kind is EntryKind.MOVE)

@@ -52,11 +52,13 @@ class Follower:
             start, first = _joined(frame)
             first = as_agreed(first, self.agreed)
             return self._begun(replace(start, options=Options(first.options.scoring)), first)
-        if not self.is_waiting and (later := _followed(game, frame)):
+        later = None if self.is_waiting else _followed(game, frame)
+        if later is None or is_cleared(game):
+            board = _bare(frame)
+            if self.board and (begun := _next_game(game, self.board, board, frame)):
+                return self._begun(*begun)
+        if later:
             return self if later is game else replace(self, game=later, board=as_it_lies(later))
-        board = _bare(frame)
-        if self.board and (begun := _next_game(game, self.board, board, frame)):
-            return self._begun(*begun)
         later = game if self.is_waiting else cleared(game)
         is_same = later is game and self.board and self.board.pieces == board.pieces
         return self if is_same else replace(self, game=later, board=board)
@@ -110,15 +112,16 @@ def _joined(frame: FrameObservation) -> tuple[Game, Game]:
 
 
 def _followed(game: Game, frame: FrameObservation) -> Game | None:
-    """None if the frame does not show this game. Once cleared, most of it must be put back."""
+    """None unless two of its pieces still lie there or, once it is cleared, most are back."""
     known = game if lifted(game) else as_it_lies(game)
     try:
         record = frame.seen.explain(known.record)
     except MismatchError:
         return None
     kept = game.pieces & game.rules.pieces(record)
-    least = len(game.pieces) // 2 if is_cleared(game) else 0
-    return after_look(game, record) if len(kept) > least or len(game.pieces) < 2 else None
+    count = len(game.pieces)
+    least = count // 2 + 1 if is_cleared(game) else min(2, count - 1)
+    return after_look(game, record) if len(kept) >= least else None
 
 
 def _next_game(
