@@ -7,6 +7,9 @@ import numpy as np
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from benchmarks.serving import PHONE
+
+SMALL_PHONE = PHONE | {"viewport": {"width": 320, "height": 568}}
 BOARD = ".correction .board-picture > svg"
 # A page takes two taps on one spot for one, if they come closer than this.
 UNHURRIED_MS = 500
@@ -121,6 +124,11 @@ def score_of(page, colours):
 
 def shown(score):
     return str(score).replace("-", "\N{MINUS SIGN}")
+
+
+def expect_true_scores(page, sample):
+    for colour, facts in sample.truth["colours"].items():
+        expect(score_of(page, colour)).to_have_text(shown(facts["score"]))
 
 
 def stored_game(page):

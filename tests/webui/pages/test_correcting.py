@@ -11,6 +11,7 @@ from tests.material import (
 )
 from tests.webui.pages.browsing import (
     BOARD,
+    SMALL_PHONE,
     button,
     cell_on_screen,
     double_tap,
@@ -19,6 +20,7 @@ from tests.webui.pages.browsing import (
     press_at,
     saved_game,
     score_of,
+    serious_findings,
     shown,
     touch,
 )
@@ -85,8 +87,13 @@ def test_corrections_are_dropped_only_on_purpose_and_a_saved_one_can_be_undone(o
     page = open_page(game_url(grid("B")))
     press(page, "Correct")
     press_at(page, cell_on_screen(page, (0, 1)))
-    press(page, "Blue", "Close", "Keep it", "Save")
+    press(page, "Blue")
+    page.reload()
+    press(page.get_by_role("dialog"), "Undo", "Redo")
+    assert serious_findings(page) == []
+    press(page, "Close", "Keep it", "Save")
     assert saved_game(page)["position"]["grid"] == grid("BB")
+    assert is_uncovered(button(page, "Undo"))
     press(page, "Undo")
     expect(score_of(page, "blue")).to_have_text(shown(-88))
     press(page, "Redo")
@@ -98,7 +105,8 @@ def test_corrections_are_dropped_only_on_purpose_and_a_saved_one_can_be_undone(o
 
 def test_the_board_works_by_keyboard_and_speaks(open_page, server):
     page = open_page(server.url, DESKTOP)
-    press(page, "Blokus Duo", "Correct")
+    press(page, "Enter by hand", "Blokus Duo")
+    expect(page.get_by_role("application")).to_be_focused()
     for key in (
         *["ArrowRight"] * 5,
         *["ArrowDown"] * 4,
@@ -110,6 +118,7 @@ def test_the_board_works_by_keyboard_and_speaks(open_page, server):
     ):
         page.keyboard.press(key)
     expect(page.locator("#announcer")).to_have_text("Cell e10: purple")
+    assert server.call("GET", "/games")[1]["games"] == []
     press(page, "Save")
     expect(page.locator("h1")).to_have_text("Purple leads")
     assert saved_game(page)["answer"]["colours"]["blue"]["squares"] == 1
@@ -126,26 +135,41 @@ def test_the_board_works_by_keyboard_and_speaks(open_page, server):
 
 def test_one_tap_settles_a_patch_and_a_double_tap_does_not_answer_the_next(open_page, game_url):
     doubts = {"stand_ins": [[1, 1], [1, 2]], "uncertain": [[0, 18], [0, 19]], "corners": CORNERS}
-    page = open_page(game_url({"grid": grid("B"), **doubts}))
+    page = open_page(game_url({"grid": grid("B"), **doubts}), SMALL_PHONE)
     card = page.locator("#question")
     expect(card).to_contain_text("Which colour does it stand in for?")
     expect(page.locator("#verdict")).to_contain_text("Provisional")
-    assert all(map(is_uncovered, (card, page.locator("#board svg"), button(page, "Share"))))
+    assert all(map(is_uncovered, (card, button(page, "Share"))))
+    assert button(card, "Blue").bounding_box()["width"] >= 44
     double_tap(button(card, "Blue"))
-    expect(card).to_contain_text("These 2 cells look empty")
+    expect(card).to_contain_text("The 2 ringed squares look empty")
     assert saved_game(page)["position"]["grid"] == grid("B", ".BB")
     press(card, "Empty")
     expect(page.locator("#verdict")).not_to_contain_text("Provisional")
-    expect(card).to_contain_text("counts as a blue piece")
+    expect(card).to_contain_text("counts as a piece of Blue's")
     press(card, "Red")
     position = saved_game(page)["position"]
     assert (position["grid"], position["stand_ins"]) == (grid("B", ".RR"), doubts["stand_ins"])
+    press(page, "Undo")
+    press(card, "Blue")
+    expect(card).to_be_hidden()
+
+
+def test_a_foul_is_drawn_and_named_with_its_rule_a_tap_away(open_page, game_url):
+    position = {"grid": grid("BBBBBB" + "." * 13 + "Y"), "corners": CORNERS}
+    page = open_page(game_url(position, players={"blue": "Ann"}), SMALL_PHONE)
+    card = page.locator("#question")
+    expect(card.locator("p")).to_have_text("Foul. Ann has pieces that touch along a side.")
+    expect(card.locator(".close-up image")).to_be_visible()
+    assert is_uncovered(card) and serious_findings(page) == []
+    press(card, "The rules")
+    expect(page.get_by_role("dialog")).to_contain_text("never touch along a side")
 
 
 def test_many_doubts_are_shown_on_the_board_and_not_asked_one_by_one(open_page, game_url):
     scattered = [[row, column] for row in range(2, 20, 2) for column in range(0, 20, 2)]
     page = open_page(game_url({"grid": grid("B"), "uncertain": scattered, "corners": CORNERS}))
-    expect(page.locator("#question")).to_contain_text("90 ringed cells")
+    expect(page.locator("#question")).to_contain_text("90 ringed squares")
     expect(button(page, "Add a photo")).to_be_visible()
     press(page, "Check the board", "The rest is right")
     assert saved_game(page)["answer"]["provisional"] is False
@@ -153,8 +177,17 @@ def test_many_doubts_are_shown_on_the_board_and_not_asked_one_by_one(open_page, 
 
 def test_the_single_square_is_asked_about_and_the_answer_can_be_taken_back(open_page, game_url):
     page = open_page(game_url(ALL_BLUE_PIECES))
+    held = []
+    page.route(
+        "**/api/v1/games/*",
+        lambda r: held.append(r) if r.request.method == "PATCH" else r.fallback(),
+    )
     press(page, "Yes, it went last")
+    expect(page.locator("#question")).to_have_text("Working out the score…")
+    expect(page.locator("#scores")).to_have_css("opacity", "0.35")
+    page.unroute("**/api/v1/games/*")
     expect(score_of(page, "blue")).to_have_text(shown(20))
+    expect(page.locator(".side")).to_contain_text("none left, bonus 20")
     press(page, "Players")
     page.get_by_label("Blue's single square went last").uncheck()
     expect(score_of(page, "blue")).to_have_text(shown(15))
@@ -186,7 +219,7 @@ def test_two_phones_do_not_overwrite_each_other(open_page, game_url):
     press(bo, "Make my change too")
     assert saved_game(bo)["position"]["grid"] == grid("BY")
     expect(score_of(ann, "yellow")).to_have_text(shown(-88))
-    expect(button(ann, "Undo")).to_have_count(0)
+    expect(button(ann, "Undo")).to_be_hidden()
 
 
 def test_offline_no_outdated_winner_is_shown_or_shared_and_the_edit_outlives_the_page(

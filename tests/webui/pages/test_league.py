@@ -1,16 +1,8 @@
 """The history, the standings and the classroom's sheet, in a real browser."""
 
-import re
-from random import Random
-
 from playwright.sync_api import expect
 
 from benchmarks.serving import DESKTOP
-from blocksight import Answer
-from blocksight.engine.blokus import DUO, Position, largest_first, playout
-from blocksight.engine.blokus.record import Record
-from blocksight.games import game_named
-from blocksight.model.game import Game
 from tests.material import (
     AWKWARD_NAMES,
     bare_table,
@@ -25,23 +17,13 @@ from tests.webui.pages.browsing import (
     dialog_of,
     double_tap,
     fits_the_width,
+    is_uncovered,
     press,
+    saved_game,
+    serious_findings,
 )
 
 NAMES = {"blue": "Ann", "yellow": "Bo", "red": "Cy", "green": "Di"}
-
-
-def name_every_game(page, count):
-    rows = page.locator("#added > li")
-    expect(page.locator("#many-progress")).to_contain_text(f"{count} games from")
-    for colour, name in NAMES.items():
-        rows.first.get_by_label(f"Who played {colour}?").fill(name)
-    page.keyboard.press("Tab")
-    for number in range(1, count):
-        press(rows.nth(number), "Same players again: Ann, Bo, Cy, Di")
-    expect(page.locator(".save-state")).to_have_text(["Saved"] * count)
-    page.get_by_role("link", name="See the standings").click()
-    expect(page.locator("#counted")).to_have_text(f"{count} games counted.")
 
 
 def test_many_photos_become_named_dated_standings(open_page, server):
@@ -50,35 +32,77 @@ def test_many_photos_become_named_dated_standings(open_page, server):
         "a.jpg": taken_on(one.data, "2021:03:04 12:00:00"),
         "b.jpg": bare_table(),
         "2022.10.19.jpg": other.data,
-        "copy.jpg": other.data,
+        "again.jpg": other.data,
+        "from-a-chat.jpg": one.data,
     }
-    page = open_page(server.url, expected=["422"])
+    page = open_page(server.url, expected=["422", "404"])
+    rows = page.locator("#added > li")
     choose(page, [as_file(data, name) for name, data in files.items()])
+    expect(page.get_by_text("Name the players below")).to_be_visible()
+    rows.first.get_by_role("link").click()
+    expect(page.locator("#scores")).to_be_visible()
+    page.go_back()
+    expect(page.locator("#many-title")).to_have_text("3 games from 5 photos")
     expect(page.locator("#failed")).to_contain_text("b.jpg: No Blokus")
-    name_every_game(page, 2)
+    expect(rows.last).to_contain_text("the same board as in an earlier game")
+    expect(page.get_by_label("The photo has no date")).to_have_count(1)
+    assert is_uncovered(page.locator("#failed")) and serious_findings(page) == []
+    press(page, "Delete this copy")
+    expect(page.locator("#many-title")).to_have_text("2 games from 4 photos")
+
+    for colour, name in NAMES.items():
+        rows.first.get_by_label(f"Who played {colour}?").fill(name)
+    press(rows.last, "Same players again: Ann, Bo, Cy, Di")
+    page.route("**/api/v1/games/*", lambda _: None, times=1)  # the last name is slow to be saved
+    rows.last.get_by_label("Who played green?").fill("Dee")
+    page.get_by_role("link", name="See the standings").click()
+    expect(page.locator("#counted")).to_have_text("2 games counted.")
+    expect(button(page, "Dee")).to_be_visible()
+    assert fits_the_width(page) and serious_findings(page) == []
     page.get_by_label("From").fill("2022-10-19")
     expect(page.locator("#counted")).to_have_text("1 game counted.")
-    press(page, "Ann")
-    expect(dialog_of(page).get_by_role("link")).to_contain_text("2022")
-    dialog_of(page).get_by_label("Name").fill("Anna")
-    press(page, "Rename")
-    expect(button(page, "Anna")).to_be_visible()
-    assert fits_the_width(page)
+    page.get_by_label("To", exact=True).fill("2020-01-01")
+    expect(page.get_by_role("table")).to_have_count(0)
 
 
-def test_the_office_league_goes_from_a_folder_to_standings(open_page, server, shared):
+def test_two_photos_of_one_lake_chosen_together_are_one_game(open_page, server, shared):
     page = open_page(server.url)
-    choose(page, sorted((shared / "photos").glob("office-*")))
-    name_every_game(page, 8)
+    choose(page, sorted((shared / "lakes").glob("chunky-2001?.jpg")))
+    assert len(saved_game(page)["photos"]) == 2
+    assert len(server.call("GET", "/games")[1]["games"]) == 1
+
+
+def test_a_merge_is_shown_first_and_can_be_undone(open_page, server, game_url):
+    for size, name in enumerate(("Ann", "Ann", "Anne"), 2):
+        rows, players = grid("B" * size + "." * (19 - size) + "Y"), {"blue": name, "yellow": "Bo"}
+        game_url(rows, players=players, options={"stopped": True})
+    page = open_page(f"{server.url}/standings", expected=["409"])
+    press(page, "Anne")
+    for name, news in [
+        (" ", "Type a name."),
+        ("Bo", "game"),
+        ("Ann", "Ann has 2 games already. Anne's 1 game will be added"),
+    ]:
+        dialog_of(page).get_by_label("Name").fill(name)
+        page.keyboard.press("Enter")
+        expect(dialog_of(page).locator(".notice")).to_contain_text(news)
+    assert len(server.call("GET", "/players")[1]["players"]) == 3
+    press(page, "Merge into Ann")
+    expect(page.get_by_role("rowheader")).to_have_text(["Ann", "Bo"])
+    press(page, "Undo")
+    expect(page.get_by_role("rowheader")).to_have_text(["Ann", "Anne", "Bo"])
 
 
 def test_games_left_out_are_put_right_from_the_standings(open_page, server, game_url):
     game_url(grid("BB.................Y"))
     page = open_page(f"{server.url}/standings")
     page.get_by_role("link", name="1 game left out").click()
+    expect(page.locator(".standing")).to_have_text("Not counted: it is not over.")
     page.get_by_label("Who played blue?").fill("Ann")
     press(page, "Game over")
     expect(page.locator(".game-row h2")).to_have_text("Ann wins")
+    expect(page.locator(".standing")).to_have_text("Counted in the standings.")
+    assert serious_findings(page) == []
 
 
 def test_double_taps_delete_once_undo_once_and_list_older_games_once(open_page, server, game_url):
@@ -100,7 +124,7 @@ def test_double_taps_delete_once_undo_once_and_list_older_games_once(open_page, 
     double_tap(button(page, "Show older games"))
     expect(button(page, "Show older games")).to_have_count(0)
     expect(page.locator(".game-row")).to_have_count(26)
-    assert fits_the_width(page)
+    assert fits_the_width(page) and serious_findings(page) == []
 
 
 def test_deleted_games_are_restored_or_erased_and_a_backup_brings_one_back(
@@ -114,27 +138,11 @@ def test_deleted_games_are_restored_or_erased_and_a_backup_brings_one_back(
     for path in paths:
         server.call("DELETE", path)
     page.get_by_role("link", name="Deleted games").click()
+    expect(page.locator(".game-row")).to_have_count(2)
+    assert serious_findings(page) == []
     press(page, "Restore", "Erase now", "Erase it")
     expect(page.get_by_text("Erased.")).to_be_visible()
     assert [len(server.call("GET", each)[1]["games"]) for each in ("/games", "/deleted")] == [1, 0]
     page.goto(f"{server.url}/history")
     page.locator("#import-file").set_input_files(backup.value.path())
     expect(page.locator(".game-row")).to_have_count(2)
-
-
-def test_a_replay_draws_its_moments_and_prints_an_exercise_on_one_sheet(open_page, server, store):
-    moves = playout(
-        Random(1), DUO, player={"blue": lambda _, moves, __: moves[0], "yellow": largest_first}
-    )[:8]
-    stored = store.games.add(Game(game_named("duo"), Record(Position.empty(DUO)).with_moves(moves)))
-    page = open_page(f"{server.url}/games/{stored.id}", DESKTOP)
-    press(page, "Replay", "What decided the game?")
-    expect(page.locator(".moment").first.locator(".placement")).to_have_count(2)
-    page.get_by_role("slider").fill("4")
-    expect(dialog_of(page)).to_contain_text("Move 4. Yellow plays")
-    dialog_of(page).get_by_role("link", name="Exercise").click()
-    expect(page.locator("#front h1")).to_have_text("Where can this piece go?")
-    piece = page.get_by_role("combobox", name="Piece").input_value()
-    places = [move for move in Answer(stored.game).at(4).moves("blue") if move.piece == piece]
-    expect(page.locator("#back .placement")).to_have_count(len(places))
-    assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format="A4"))) == 2

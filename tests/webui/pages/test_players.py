@@ -3,7 +3,16 @@
 from playwright.sync_api import expect
 
 from tests.material import finished_grid, grid
-from tests.webui.pages.browsing import button, dialog_of, double_tap, press, saved_game
+from tests.webui.pages.browsing import (
+    button,
+    choose,
+    dialog_of,
+    double_tap,
+    is_uncovered,
+    press,
+    saved_game,
+    serious_findings,
+)
 
 LEADING = grid("BB.................Y")
 
@@ -25,22 +34,34 @@ def test_one_tap_makes_it_final_and_the_overlooked_move_is_shown(open_page, game
     expect(page.locator("h1")).to_have_text("Ann leads")
 
 
-def test_choosing_two_players_keeps_each_name_on_its_colour_and_on_its_own_side(
-    open_page, game_url
+def test_how_many_played_is_one_tap_and_the_next_game_starts_from_it(
+    open_page, game_url, server, sample
 ):
     page = open_page(game_url(finished_grid()))
+    expect(button(page, "Exercise")).to_have_count(0)
     press(page, "Players")
-    name(page, blue="Ann", red="Bo")
-    page.get_by_role("combobox", name="Sides").select_option("pairs")
-    game = saved_game(page)
-    assert game["players"] == {"blue": "Ann", "red": "Bo"}
-    assert game["options"]["sides"] == [["blue", "green"], ["yellow", "red"]]
-    expect(page.locator("h1")).to_have_text(
-        f"{'Ann' if 'blue' in game['answer']['winners'] else 'Bo'} wins"
-    )
-    page.get_by_role("combobox", name="Sides").select_option("three")
-    page.get_by_label("The shared colour").select_option("yellow")
+    name(page, blue="Ann", yellow="Bo", green="Cy")
+    assert serious_findings(page) == []
+    press(page, "Done", "3, one colour shared")
+    assert saved_game(page)["options"]["sides"] == [["blue"], ["yellow"], ["green"]]
+    page.get_by_label("The shared colour").select_option("Yellow")
     assert saved_game(page)["options"]["sides"] == [["blue"], ["red"], ["green"]]
+    assert is_uncovered(page.get_by_label("2 or teams"))
+    page.get_by_label("2 or teams").tap()
+    expect(page.locator(".side")).to_have_count(2)
+    page.goto(server.url)
+    choose(page, sample.path)
+    expect(page.locator(".side")).to_have_count(2)
+    page.get_by_label("The photo has no date").fill("2024-02-03")
+    assert saved_game(page)["played_at"].startswith("2024-02-0")
+
+
+def test_a_name_for_a_colour_that_is_not_there_moves_with_a_tap(open_page, game_url):
+    players = {"blue": "Ann", "red": "Bo"}
+    page = open_page(game_url(LEADING, players=players, options={"stopped": True}))
+    expect(page.locator("#question")).to_contain_text("Bo is down for red")
+    press(page, "Yellow")
+    assert saved_game(page)["players"] == {"blue": "Ann", "yellow": "Bo"}
 
 
 def test_a_name_being_typed_outlives_a_reload_and_another_phones_change(
@@ -80,11 +101,9 @@ def test_known_players_take_a_tap_each_and_the_same_again_takes_one(open_page, g
 
 
 def test_tied_namesakes_are_told_apart(open_page, game_url):
-    page = open_page(
-        game_url(
-            grid("B" + "." * 18 + "Y"),
-            players={"blue": "Sam", "yellow": "Sam"},
-            options={"stopped": True},
-        )
+    players, options = (
+        {"blue": "Sam", "yellow": "Sam"},
+        {"stopped": True, "sides": [["blue"], ["yellow"]]},
     )
+    page = open_page(game_url(grid("B" + "." * 18 + "Y"), players=players, options=options))
     expect(page.locator("h1")).to_have_text("Sam (blue) and Sam (yellow) tie")

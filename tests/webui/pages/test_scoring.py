@@ -16,30 +16,29 @@ from blocksight.vision.photo import MAX_FILE_BYTES
 from tests.material import (
     bare_table,
     finished_grid,
+    grid,
     samples_of,
 )
 from tests.webui.pages.browsing import (
     BOARD,
+    SMALL_PHONE,
     as_file,
     button,
     cell_on_screen,
     choose,
     double_tap,
     drag,
+    expect_true_scores,
     fits_the_width,
     is_uncovered,
     press,
     press_at,
     saved_game,
     score_of,
+    serious_findings,
     shown,
     stored_game,
 )
-
-
-def expect_true_scores(page, sample):
-    for colour, facts in sample.truth["colours"].items():
-        expect(score_of(page, colour)).to_have_text(shown(facts["score"]))
 
 
 def test_upload_correct_score_and_reopen_after_a_restart(open_page, device, sample, tmp_path):
@@ -49,7 +48,7 @@ def test_upload_correct_score_and_reopen_after_a_restart(open_page, device, samp
     with serving(tmp_path) as server:
         page = open_page(server.url, device)
         with page.expect_file_chooser() as chooser:
-            press(page, "Take a photo" if device is PHONE else "Choose photos")
+            press(page, "Take a photo" if device is PHONE else "Choose photos or a film")
         chooser.value.set_files(sample.path)
         expect_true_scores(page, sample)
         expect(page.locator("h1")).to_have_text(f"{sample.truth['winners'][0].capitalize()} wins")
@@ -120,17 +119,40 @@ def test_a_guest_scores_over_http_and_gets_the_live_camera_over_https(
         expect(page.get_by_role("button", name="Delete")).to_have_count(0)
 
 
-@pytest.mark.parametrize("game", ["Blokus", "Block Ness"])
-def test_with_no_board_found_it_can_be_filled_in_over_the_photo(open_page, server, game):
+def test_the_sample_is_read_and_explained_and_leaves_nothing_behind(open_page, server, sample):
+    page = open_page(server.url, SMALL_PHONE)
+    assert all(map(is_uncovered, page.locator("main :is(button, a):visible").all()))
+    assert serious_findings(page) == []
+    page.get_by_role("link", name="Try a sample").tap()
+    expect_true_scores(page, sample)
+    blue, red = (sample.truth["colours"][colour] for colour in ("blue", "red"))
+    expect(page.locator('[data-colours="blue"]')).to_contain_text(
+        f"{blue['remaining']} squares left"
+    )
+    press(page, "Pieces left, and the rules")
+    drawn = page.locator(".holding", has_text="Red").locator(".piece")
+    assert drawn.all_text_contents() == red["pieces_left"]
+    assert serious_findings(page) == []
+    press(page, "Close")
+    page.get_by_label("2 or teams").tap()
+    expect(page.locator(".side")).to_have_count(2)
+    assert server.call("GET", "/games")[1]["games"] == []
+
+
+def test_with_no_board_found_it_can_be_filled_in_over_the_photo(open_page, server):
     page = open_page(server.url, PHONE, ["422"])
     choose(page, as_file(bare_table()))
     expect(page.locator("#no-board-reason")).to_contain_text("board")
+    assert serious_findings(page) == []
     drag(page, page.locator(".corner-handle").first, ".corner-editor", (100, 50))
-    page.get_by_role("combobox", name="Game").select_option(game)
-    expect(button(page, "Read from these corners")).to_have_count(int(game == "Blokus"))
-    press(page, "Fill it in by hand over the photo", "Correct")
-    assert saved_game(page)["position"]["corners"][0] == pytest.approx([100, 50], abs=4)
+    press(page, "Enter by hand")
     expect(page.locator(f"{BOARD} image")).to_be_visible()
+    for key in ("ArrowRight", "b"):
+        page.keyboard.press(key)
+    press(page, "Save")
+    game = saved_game(page)
+    assert game["position"]["corners"][0] == pytest.approx([100, 50], abs=4)
+    assert (game["position"]["grid"], len(game["photos"])) == (grid("B"), 1)
 
 
 def test_a_double_tap_on_a_slow_network_saves_one_game(open_page, server, sample, monkeypatch):
@@ -204,16 +226,30 @@ def test_a_busy_server_is_tried_again_by_itself(open_page, server, sample):
     busy = {"error": {"code": "busy", "message": "Busy"}}
     page.route("**/api/v1/games", lambda route: route.fulfill(status=429, json=busy), times=1)
     choose(page, sample.path)
-    expect(page.locator("#progress")).to_contain_text("waiting")
+    expect(page.locator("#reading")).to_contain_text("waiting")
     expect_true_scores(page, sample)
 
 
 def test_the_picture_and_a_record_download(open_page, game_url):
-    page = open_page(game_url(finished_grid()), DESKTOP)
+    players = {"blue": "W" * 80, "red": "Anna Maria " * 7}
+    page = open_page(game_url(finished_grid(), players=players), DESKTOP)
+    page.evaluate(
+        """() => {
+          const { prototype } = CanvasRenderingContext2D;
+          const { fillText } = prototype;
+          window.lines = [];
+          prototype.fillText = function (text, x, y, squeezedTo) {
+            lines.push([text, squeezedTo ? Infinity : this.measureText(text.trim()).width]);
+            fillText.call(this, text, x, y);
+          };
+        }"""
+    )
     with page.expect_download() as picture:
         press(page, "Share")
     colours = {rgb for _, rgb in Image.open(picture.value.path()).convert("RGB").getcolors(1 << 24)}
     assert {(0x2F, 0x6F, 0xE4), (0xDC, 0x3A, 0x3A)} <= colours
+    texts, widths = zip(*page.evaluate("lines"), strict=True)
+    assert max(widths) <= 960 and all(name.strip() in "".join(texts) for name in players.values())
     with page.expect_download() as record:
         press(page, "Export", "Pentobi")
     assert load(record.value.path()).grid == finished_grid()
@@ -221,8 +257,7 @@ def test_the_picture_and_a_record_download(open_page, game_url):
 
 def test_a_setting_that_was_not_saved_is_not_shown_as_chosen(open_page, server):
     page = open_page(f"{server.url}/settings", expected=["ERR_"])
-    expect(page.locator("#join-url")).to_have_text(server.call("GET", "/invitation")[1]["url"])
-    expect(page.locator("#qr")).not_to_have_js_property("naturalWidth", 0)
+    expect(page.get_by_label("Basic")).to_be_visible()
     page.context.set_offline(True)
     page.get_by_role("combobox", name="Game").select_option("duo")
     expect(page.locator(".toast")).to_contain_text("Cannot reach")
@@ -231,7 +266,7 @@ def test_a_setting_that_was_not_saved_is_not_shown_as_chosen(open_page, server):
     page.get_by_label("Basic").tap()
     expect(page.get_by_label("Basic")).to_be_checked()
     assert server.call("GET", "/settings")[1]["scoring"] == "basic"
-    assert fits_the_width(page)
+    assert fits_the_width(page) and serious_findings(page) == []
 
 
 def test_the_app_can_be_added_to_a_home_screen(open_page, server):

@@ -7,8 +7,9 @@ export const SLOW_SECONDS = 90;
 const UNREACHABLE = "Cannot reach blocksight. Check the Wi-Fi, and that it is still running.";
 
 export const isHost = document.body.dataset.role === "host";
+export const MAX_FILE_BYTES = Number(document.body.dataset.maxFileBytes);
 export const apiUrl = (path) => `/api/v1${path}`;
-export const photoUrl = (photo) => apiUrl(`/photos/${photo.id}.jpg`);
+export const photoUrl = (photo) => photo.url ?? apiUrl(`/photos/${photo.id}.jpg`);
 export const thumbnailUrl = (id) => apiUrl(`/photos/${id}/thumbnail.jpg`);
 
 /** `code` is the API's, or "offline" or "cancelled". `body` is the whole JSON answer. */
@@ -67,17 +68,18 @@ export async function api(method, path, body, options = {}) {
   throw new ApiError(error.code, error.message, status, answer ?? {});
 }
 
-/** Post a file with text `fields`. While the queue is full it calls `onBusy`, waits and retries. */
-export async function upload(path, field, file, { fields = {}, onBusy, ...options } = {}) {
-  // Browsers often lose the server's refusal of a large upload, so ask here first.
-  const limit = Number(document.body.dataset.maxFileBytes);
-  if (field === "photo" && file.size > limit) {
-    const remedy = file.type.startsWith("video/") ? "Film for only a few seconds." : "Choose a smaller one.";
-    throw new ApiError("too-large", `This file is over ${limit >> 20} MB. ${remedy}`, 413);
-  }
+/** Post a file, or a list of them, with the text `fields` that are not null. While the queue is full it calls `onBusy`, waits and retries. */
+export async function upload(path, field, files, { fields = {}, onBusy, ...options } = {}) {
   const form = new FormData();
-  for (const [name, value] of Object.entries(fields)) form.append(name, value);
-  form.append(field, file, file.name ?? "camera.jpg");
+  for (const [name, value] of Object.entries(fields)) if (value != null) form.append(name, value);
+  for (const file of [files].flat()) {
+    // Browsers often lose the server's refusal of a large upload, so ask here first.
+    if (field === "photo" && file.size > MAX_FILE_BYTES) {
+      const remedy = file.type.startsWith("video/") ? "Film for only a few seconds." : "Choose a smaller one.";
+      throw new ApiError("too-large", `This file is over ${MAX_FILE_BYTES >> 20} MB. ${remedy}`, 413);
+    }
+    form.append(field, file, file.name ?? "camera.jpg");
+  }
   for (let tries = 1; ; tries++) {
     try {
       return await api("POST", path, form, { seconds: SLOW_SECONDS, ...options });

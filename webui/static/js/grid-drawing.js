@@ -106,22 +106,35 @@ export const drawFouls = (plane, violations, size) =>
     return [drawRing(plane, cells, FOUL, { class: "foul-ring" }), drawLabel(plane, [x, y], String(index + 1), FOUL)];
   });
 
+export const drawFoulRing = (plane, cells) => drawRing(plane, cells, FOUL, {}, 0.8);
+
 export const drawDoubts = (plane, cells) =>
   cells.length > 0 && drawRing(plane, cells, DOUBT, { class: "doubt-mark" }, 0.8);
 
 export const drawCursor = (plane, cells, weight) => drawRing(plane, cells, "#ffffff", { class: "cursor" }, weight);
 
 /** A move that could be made, among the `others` of its kind, with the corners it gains and blocks. */
-export function drawPlacement({ cells, corners_gained: gained = [], corners_blocked: blocked = [] }, others, look) {
+export function drawPlacement(plane, { cells, corners_gained: gained = [], corners_blocked: blocked = [] }, others, look) {
   const covered = [...new Map(others.flatMap((other) => other.cells).map((cell) => [String(cell), cell])).values()];
-  const crosses = blocked.map(([y, x]) => line(FLAT, [x + 0.2, y + 0.2], [x + 0.8, y + 0.8]) + line(FLAT, [x + 0.8, y + 0.2], [x + 0.2, y + 0.8]));
+  const crosses = blocked.map(([y, x]) => line(plane, [x + 0.2, y + 0.2], [x + 0.8, y + 0.8]) + line(plane, [x + 0.8, y + 0.2], [x + 0.2, y + 0.8]));
   return svg("g", { class: "placement" },
-    svg("path", { d: inCells(FLAT, covered, square(0.5)), fill: look.paint, "fill-opacity": 0.28 }),
-    drawTiles(FLAT, cells, look, 0.42),
-    drawRing(FLAT, cells, DOUBT),
-    gained.map(([row, column]) => drawLabel(FLAT, [column + 0.5, row + 0.5], "+", "#ffffff")),
-    blocked.length > 0 && [stroke(FLAT, crosses.join(""), "#11141a", 0.26), stroke(FLAT, crosses.join(""), "#ffffff", 0.12)]);
+    svg("path", { d: inCells(plane, covered, square(0.5)), fill: look.paint, "fill-opacity": 0.28 }),
+    drawTiles(plane, cells, look, 0.42),
+    drawRing(plane, cells, DOUBT),
+    gained.map(([row, column]) => drawLabel(plane, [column + 0.5, row + 0.5], "+", "#ffffff")),
+    blocked.length > 0 && [stroke(plane, crosses.join(""), "#11141a", 0.26), stroke(plane, crosses.join(""), "#ffffff", 0.12)]);
 }
+
+/** A few pieces on a scrap of board, ticked or crossed. Each letter of `grid` is a piece in `looks`, and "o" is a start square. */
+export const drawSketch = (grid, looks, isRight) => [
+  drawBoard(grid.map((text) => text.replace(/./g, ".")), { look: () => looks.a }, cellsHolding(grid, "o")),
+  Object.entries(looks).map(([letter, look]) => {
+    const cells = cellsHolding(grid, letter);
+    return [drawTiles(FLAT, cells, look), stroke(FLAT, outline(FLAT, cells), "#11141a", 0.13)];
+  }),
+  svg("circle", { cx: 0.6, cy: 3.5, r: 0.85, fill: isRight ? "#14693a" : "#a81e1e", stroke: "#ffffff", "stroke-width": 0.12 }),
+  stroke(FLAT, isRight ? "M.2 3.5l.3 .35l.5-.7" : "M.27 3.17l.66 .66m0-.66l-.66 .66", "#ffffff", 0.2),
+];
 
 /** One piece as a small picture of its own. */
 export function drawPiece(name, cells, look) {

@@ -1,6 +1,6 @@
 // Telling the user what happened.
 
-import { button, byId, html, openDialog, show } from "./dom.js";
+import { button, byId, html, openDialog, show, showChanged } from "./dom.js";
 
 const TOAST_MS = 3000;
 const READING_MS_PER_LETTER = 45;
@@ -76,13 +76,24 @@ export function confirming(title, consequence, label, action) {
     html("div", { class: "actions" }, button("Keep it", () => dialog.close()), button(label, act, { class: "danger" })));
 }
 
-/** Show that `work(signal)` is under way, with a way to cancel it. */
+/** {element, tell(text, share)}: what is under way, with a bar that fills if the share that is done is known. */
+export function progressBar(label) {
+  const [bar, line] = [html("progress", { "aria-label": label }), html("p", { role: "status" })];
+  function tell(text, share) {
+    showChanged(line, text, () => text);
+    if (share === undefined) bar.removeAttribute("value");
+    else bar.value = share;
+  }
+  return { element: html("div", { class: "stack" }, bar, line), tell };
+}
+
+/** Show that `work(signal, tell)` is under way, with a way to cancel it. */
 export async function waitingFor(title, work) {
-  const stop = new AbortController();
-  const dialog = openDialog(title, html("div", { class: "spinner" }), button("Cancel", () => dialog.close()));
+  const [stop, progress] = [new AbortController(), progressBar(title)];
+  const dialog = openDialog(title, progress.element, button("Cancel", () => dialog.close()));
   dialog.addEventListener("close", () => stop.abort());
   try {
-    return await work(stop.signal);
+    return await work(stop.signal, progress.tell);
   } finally {
     dialog.close();
   }

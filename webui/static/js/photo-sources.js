@@ -3,8 +3,11 @@
 import { grabFrame, hasLiveCamera, listCameras, secureUrl, startCamera, stopCamera } from "./camera.js";
 import { button, byId, dropdown, html, icon, openDialog, show } from "./dom.js";
 import { notice } from "./messages.js";
+import { justTaken } from "./uploads.js";
 
 const isHandheld = () => matchMedia("(pointer: coarse)").matches;
+// When a page opens an iPhone's camera it films at 480x360, so there the Camera app must do it.
+export const canFilm = () => isHandheld() && !CSS.supports("-webkit-touch-callout", "none");
 
 const CAMERA_WAS_OPEN = "camera-was-open";
 const RELOADED = "The phone closed this page while its camera was open. Take the photo in the camera app, then choose it here.";
@@ -17,6 +20,7 @@ function fileButton(label, attributes, inputAttributes, onFiles) {
       const files = [...input.files];
       input.value = "";
       forget();
+      if (inputAttributes.capture) files.forEach((file) => justTaken.add(file));
       if (files.length) onFiles(...files);
     },
   });
@@ -38,6 +42,7 @@ async function openWebcam(onPhoto) {
   const shutter = button([icon("camera"), "Take the photo"], async () => {
     const frame = await grabFrame(video);
     dialog.close();
+    justTaken.add(frame);
     onPhoto(frame);
   }, { class: "primary large", disabled: true });
   const dialog = openDialog("Get the whole board in the picture", video, extras, shutter);
@@ -60,20 +65,22 @@ async function openWebcam(onPhoto) {
   await start();
 }
 
-/** A phone's own camera, or else a file. `kind` is "image" or "video". */
-export const cameraButton = (label, onFile, attributes = {}, kind = "image") =>
-  fileButton([icon(kind === "image" ? "camera" : "video"), label], attributes,
-    { accept: `${kind}/*`, name: kind, capture: isHandheld() && "environment" }, onFile);
+/** A phone's own camera, or else a file. */
+export const cameraButton = (label, onPhoto, attributes = {}) =>
+  fileButton([icon("camera"), label], attributes, { accept: "image/*", name: "image", capture: isHandheld() && "environment" }, onPhoto);
 
-export const filmButton = (onFilm, attributes) => cameraButton("Film round the box", onFilm, attributes, "video");
+export const filmButton = (onFilm, attributes = {}) =>
+  fileButton([icon("video"), canFilm() ? "Film round the box" : "Choose a film"], attributes,
+    { accept: "video/*", name: "video", capture: canFilm() && "environment" }, onFilm);
 
 /**
  * Two buttons that call `onPhoto(...files)`. A phone needs both: with `capture` it offers only its
  * camera, and without it, on Android, only its gallery.
  */
-export function photoButtons(onPhoto, { choose = "Choose a photo", large = false, multiple = false } = {}) {
+export function photoButtons(onPhoto, { choose = "Choose a photo", large = false, multiple = false, films = false } = {}) {
   const first = large ? { class: "primary large" } : {};
-  const chooser = (look) => fileButton([icon("picture"), choose], look, { accept: "image/*,.heic,.heif,.avif", name: "photo", multiple }, onPhoto);
+  const accept = `image/*,${films ? "video/*," : ""}.heic,.heif,.avif`;
+  const chooser = (look) => fileButton([icon("picture"), choose], look, { accept, name: "photo", multiple }, onPhoto);
   if (isHandheld()) return [cameraButton("Take a photo", onPhoto, first), chooser({})];
   const webcam = hasLiveCamera()
     ? button([icon("camera"), "Use the webcam"], () => openWebcam(onPhoto))

@@ -1,6 +1,6 @@
 // What the pages that teach or show a profile share.
 
-import { api } from "./api.js";
+import { ApiError, api } from "./api.js";
 import { capitalised } from "./colours.js";
 import { html, svg } from "./dom.js";
 
@@ -8,7 +8,10 @@ const FIRST_NAME = "Our set";
 // A profile holds each colour as a share of the empty board's. The brightest is drawn this bright.
 const BRIGHTEST = 240;
 
-export const profilePath = (name) => `/profiles/${encodeURIComponent(name.trim())}`;
+export function profilePath(name) {
+  if (!name.trim()) throw new ApiError("no-name", "Type a name for the profile first.", 400);
+  return `/profiles/${encodeURIComponent(name.trim())}`;
+}
 
 /**
  * The field for the profile to save to: {element, input, path()}. Saving switches all of a profile

@@ -7,9 +7,15 @@ export const points = (score) => String(score).replace("-", "−");
 
 /** Who plays some colours: the names that were given, or else the colours' own. */
 export function namesOf(colours, players, palette) {
-  const given = new Map(colours.filter((colour) => players[colour]).map((colour) => [players[colour].toLowerCase(), players[colour]]));
-  return given.size ? [...given.values()] : colours.map(palette.title);
+  const given = new Set(colours.map((colour) => players[colour]).filter(Boolean));
+  return given.size ? [...given] : colours.map(palette.title);
 }
+
+/** A game's names by colour, with the computer's seats. */
+export const shownNames = ({ players, computer = {} }) =>
+  ({ ...players, ...Object.fromEntries(Object.keys(computer).map((colour) => [colour, players[colour] || "Computer"])) });
+
+export const nameOf = (colour, players, palette) => players[colour] || palette.title(colour);
 
 /** Each side with its `place` and `names`, the winner first. Namesakes are told apart by colour. */
 export function rankedSides(result, players, palette) {
@@ -41,6 +47,8 @@ export const caveats = ({ legal, provisional }) => [
   provisional && ["warn", "Provisional"],
 ].filter(Boolean);
 
+export const computerBadge = ({ computer = {} }) => Object.keys(computer).length > 0 && ["", "Against the computer"];
+
 export const badge = ([tone, text]) => html("span", { class: `badge ${tone}` }, text);
 
 /** Each side's colours and score, in a few characters. */
@@ -48,20 +56,10 @@ export const tallies = (result, palette) =>
   rankedSides(result, {}, palette).map(({ colours, score, names }) =>
     html("span", { class: "tally" }, colours.map(palette.swatch), html("span", { class: "unseen" }, `${listed(names)} `), points(score)));
 
-/** A tile for each side, with its players and its score. */
-export const scoreTiles = ({ answer, players }, palette) =>
-  rankedSides(answer, players, palette).map(({ colours, score, names, place }) =>
+/** A tile for each side, with its players, its score and, from a `view`, what the score is made of. */
+export const scoreTiles = (game, palette, view) =>
+  rankedSides(game.answer, shownNames(game), palette).map(({ colours, score, names, place }) =>
     html("li", { class: place === 1 ? "side first" : "side", "data-colours": colours.join(" ") },
       html("span", { class: "who" }, names.join(" & ")),
-      html("span", { class: "tally" }, colours.map(palette.swatch), html("span", { class: "points" }, points(score)))));
-
-/** Each colour's counts and pieces left, in the view's own words and pictures. */
-export const piecesLeft = ({ colours, sides }, palette, view) =>
-  Object.entries(colours).map(([colour, facts]) => {
-    const isShared = !sides.some((side) => side.colours.includes(colour));
-    return html("div", { class: "holding" },
-      html("p", { class: "small" }, palette.swatch(colour), html("strong", {}, ` ${palette.title(colour)} `),
-        html("span", { class: "quiet" }, view.describe(facts), isShared && " · shared, not scored")),
-      html("div", { class: "pieces", role: "group", tabindex: facts.pieces_left?.length > 8 && 0, "aria-label": `${palette.title(colour)}'s pieces left` },
-        view.piecesLeft(colour, facts, palette)));
-  });
+      html("span", { class: "tally" }, colours.map(palette.swatch), html("span", { class: "points" }, points(score))),
+      html("span", { class: "why" }, view?.explain?.(colours.map((colour) => game.answer.colours[colour])))));

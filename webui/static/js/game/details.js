@@ -1,8 +1,7 @@
 // The second screen, which the result and the live table share: what opens on request.
 
-import { button, byId, html, icon, openDialog, showChanged } from "../dom.js";
+import { button, byId, goTo, html, icon, openDialog, showChanged } from "../dom.js";
 import { counted, reporting } from "../messages.js";
-import { piecesLeft } from "../result.js";
 import { openHelp } from "../study/placements.js";
 import { openReplay } from "../study/replay.js";
 import { openExports, openVersions } from "./more.js";
@@ -19,24 +18,26 @@ function openNotes(session, cards) {
   });
 }
 
-/** `cards()` gives every card, of which `shownCards` are on the first screen. */
-export function showDetails(session, view, rules, palette, { cards, shownCards, moreButtons = [] }) {
-  const { id, answer, record, photos, table, final } = session.game;
-  const [notes, hasMoves] = [cards().length - shownCards, record?.moves?.length > 0];
-  const item = (picture, label, action, attributes) => button([icon(picture), label], reporting(action), { "data-key": label, ...attributes });
-  showChanged(byId("menu"), [id, notes, hasMoves, photos.length, final, session.canUndo, session.canRedo, moreButtons.map(([, label]) => label)], () => [
-    notes > 0 && item("flag", counted(notes, "more note"), () => openNotes(session, cards)),
-    moreButtons.map((each) => item(...each)),
-    !final && item("bulb", "Moves and hints", () => openHelp(session, view)),
-    hasMoves && item("history", "Replay", () => openReplay(session, view)),
-    photos.length > 0 && !table && item("picture", "Photos", () => openPhotos(session, view)),
-    item("download", "Export", () => openExports(session, rules)),
-    html("a", { class: "button", href: `/games/${id}/exercise` }, icon("print"), "Exercise"),
-    item("history", "Earlier versions", () => openVersions(session)),
-    final && item("undo", "Reopen the game", () => session.edit({ final: false })),
-    session.canUndo && item("undo", "Undo", () => session.undo()),
-    session.canRedo && item("redo", "Redo", () => session.redo()),
-  ]);
-  showChanged(byId("pieces"), [answer.colours, answer.sides, answer.tile_names], () => piecesLeft(answer, palette, view));
+/** `cards()` gives every card, of which `shownCards` are on the first screen. Only what would do something is offered. */
+export function showDetails(session, view, rules, palette, { cards, shownCards, moreButtons = [], withUndo = true }) {
+  const { game } = session;
+  const { id, answer, record, photos, table, final, revision } = game;
+  const [notes, isBegun] = [cards().length - shownCards, answer.winners.length > 0];
+  const isInPlay = !final && !answer.finished && (view.hasBoard?.(game) ?? true);
+  const items = [
+    notes > 0 && ["flag", counted(notes, "more note"), () => openNotes(session, cards)],
+    ...moreButtons,
+    isInPlay && (isBegun || table) && ["bulb", "Moves and hints", () => openHelp(session, view)],
+    record?.moves?.length > 0 && ["history", "Replay", () => openReplay(session, view)],
+    photos.length > 0 && !table && ["picture", "Photos", () => openPhotos(session, view)],
+    isBegun && ["download", "Export", () => openExports(session, rules)],
+    isInPlay && isBegun && ["print", "Exercise", () => goTo(`/games/${id}/exercise`)],
+    revision > 1 && ["history", "Earlier versions", () => openVersions(session)],
+    final && ["undo", "Reopen the game", () => session.edit({ final: false })],
+    withUndo && session.canUndo && ["undo", "Undo", () => session.undo()],
+    session.canRedo && ["redo", "Redo", () => session.redo()],
+  ].filter(Boolean);
+  showChanged(byId("menu"), [id, items], () =>
+    items.map(([picture, label, action]) => button([icon(picture), label], reporting(action), { "data-key": label })));
   byId("save-state").textContent = saveState(session);
 }

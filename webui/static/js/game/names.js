@@ -13,32 +13,49 @@ export const recentGames = () => api("GET", "/games?limit=50").then(({ games }) 
 export const isNamed = ({ players }) => Object.values(players).some(Boolean);
 
 /** Each name in some games once, in their order. */
-export function namesIn(games) {
-  const names = games.flatMap(({ players }) => Object.values(players)).filter(Boolean);
-  return names.filter((name, at) => names.findIndex((each) => each.toLowerCase() === name.toLowerCase()) === at);
-}
+export const namesIn = (games) => [...new Set(games.flatMap(({ players }) => Object.values(players)).filter(Boolean))];
 
-/** The edit that seats an earlier game's players in `game` as they sat then, or null if they do not fit. */
-export function seatedAsIn(earlier, game) {
-  const colours = Object.keys(game.answer.colours);
-  const sides = (earlier.result ?? earlier.answer).sides.map((side) => side.colours);
-  const fits = earlier.game === game.game && isNamed(earlier) && sides.flat().every((colour) => colours.includes(colour));
-  if (!fits) return null;
-  const isPlain = sides.every((side) => side.length === 1) && sides.length === (earlier.colours ?? Object.keys(earlier.answer.colours)).length;
-  return { players: earlier.players, options: { sides: isPlain ? null : sides } };
-}
+/** The first of some `earlier` games whose named colours are all on the board of `game`. */
+export const lastLike = (game, earlier) => earlier.find((other) =>
+  other.id !== game.id && other.game === game.game && isNamed(other)
+  && Object.entries(other.players).every(([colour, name]) => !name || colour in game.answer.colours));
+
+/** Seats the players of an `earlier` game as they sat then. It is a game, or a row of `GET /games`. */
+export const sameAgainButton = (session, earlier) =>
+  earlier && button(html("span", { class: "clipped" }, `Same players again: ${namesIn([earlier]).join(", ")}`), () => {
+    const { players, side_choices: choices } = session.game;
+    const blanks = Object.fromEntries(Object.keys(players).map((colour) => [colour, ""]));
+    const sides = (earlier.result ?? earlier.answer).sides.map(({ colours }) => colours);
+    const isGrouped = choices.length > 0 && sides.length < choices[0].length && sides.flat().length >= 3;
+    session.edit({ players: { ...blanks, ...earlier.players }, options: { sides: isGrouped ? sides : null } });
+  });
 
 /** A text field that saves as it is typed in. `update` leaves it alone while it has the focus. */
 export function textField(session, attributes, read, write) {
   const input = html("input", {
     type: "text", maxlength: MAX_TEXT_LENGTH, autocomplete: "off", enterkeyhint: "done", ...attributes,
     oninput: () => session.edit(write(input.value.trim()), { isTyping: true }),
-    onblur: () => update(),
+    onblur: () => session.saved().then(update, update),
   });
   const update = () => input === document.activeElement || (input.value = read(session.game) ?? "");
   update();
   return { input, update };
 }
+
+/** The day on which the game was played. */
+export function dateInput(session) {
+  function onchange({ target }) {
+    if (!target.value || !target.validity.valid) return;
+    const [time, [year, month, day]] = [new Date(session.game.played_at), target.value.split("-").map(Number)];
+    time.setFullYear(year, month - 1, day);
+    session.edit({ played_at: time.toISOString() }, { isTyping: true });
+  }
+  return html("input", { type: "date", min: "1970-01-02", max: "2999-01-01", value: new Date(session.game.played_at).toLocaleDateString("sv"), onchange });
+}
+
+/** For a game whose date is only that of its adding. */
+export const undatedField = (session) => session.game.dated === false && session.game.photos.length > 0 &&
+  html("label", { class: "inline-field undated" }, html("span", {}, "The photo has no date. Played on"), dateInput(session));
 
 /** A field for each of `colours`, and a button for each of `known()` names. Returns {element, update}. */
 export function nameFields(session, colours, known) {
@@ -69,7 +86,7 @@ export function nameFields(session, colours, known) {
   }
 
   function update() {
-    const names = known().slice(0, MOST_OFFERED);
+    const names = next() ? known().slice(0, MOST_OFFERED) : [];
     for (const field of fields) {
       field.update();
       field.row.classList.toggle("next", names.length > 0 && field.colour === next());

@@ -1,23 +1,25 @@
 // Going back to a game's photos: adding a view, removing one, other corners, or learning from them.
 
-import { SLOW_SECONDS, api, isHost, photoUrl, upload } from "../api.js";
+import { SLOW_SECONDS, api, isHost, photoUrl } from "../api.js";
 import { polygonPath } from "../colours.js";
 import { cornerEditor } from "../corner-editor.js";
 import { button, html, icon, openDialog, showChanged, svg } from "../dom.js";
 import { reporting, toast, waitingFor } from "../messages.js";
-import { filmButton, photoButtons } from "../photo-sources.js";
+import { canFilm, filmButton, photoButtons } from "../photo-sources.js";
 import { profileField } from "../profiles.js";
+import { sendView } from "../uploads.js";
 import { whileOpen } from "./session.js";
 
 const reading = (session, request) =>
-  waitingFor("Reading the board…", (signal) => session.replace((revision) => request(`/games/${session.game.id}`, revision, { signal, seconds: SLOW_SECONDS })));
+  waitingFor("Reading the board…", (signal, tell) =>
+    session.replace((revision) => request(`/games/${session.game.id}`, revision, { signal, tell, seconds: SLOW_SECONDS })));
 
 /** `changes` may hold other `corners`, or another `game`. */
 export const readAgain = (session, changes) =>
   reading(session, (path, revision, options) => api("POST", `${path}/reread`, { revision, ...changes }, options));
 
 export const addView = (session) => reporting(async (file) => {
-  await reading(session, (path, revision, options) => upload(`${path}/photos`, "photo", file, { fields: { revision }, ...options }));
+  await reading(session, (path, revision, options) => sendView(session.game.id, file, { fields: { revision }, ...options }));
   toast("The views are combined.");
 });
 
@@ -53,9 +55,9 @@ export function openPhotos(session, view) {
     reading(session, (path, revision, options) => api("DELETE", `${path}/photos/${photo.id}?revision=${revision}`, undefined, options)));
   const dialog = openDialog("Photos", list, view && [
     html("p", { class: "quiet small" }, "A view from another side sees what this one hides. The board is then read afresh; Undo brings your corrections back."),
-    html("div", { class: "actions" }, photoButtons(addView(session), { choose: "Add a photo" })),
+    html("div", { class: "actions" }, photoButtons(addView(session), { choose: "Add a photo or film", films: true })),
     html("div", { class: "actions" },
-      view.readsCorners ? button([icon("corners"), "Corners"], () => openCorners(session, view)) : filmButton(addView(session)),
+      view.readsCorners ? button([icon("corners"), "Corners"], () => openCorners(session, view)) : canFilm() && filmButton(addView(session)),
       isHost && view.teachesColours && button("Save to a profile", reporting(() => openTeaching(session)))),
   ]);
   whileOpen(dialog, session, () => {

@@ -1,29 +1,31 @@
 // The result: who won and why, the scores, the board, the one question that matters, and Share.
 
-import { api } from "../api.js";
+import { openShare } from "../club/share.js";
 import { paletteOf } from "../colours.js";
 import { button, byId, goTo, html, icon, show, showChanged } from "../dom.js";
 import { listed, reporting, toast } from "../messages.js";
-import { badge, caveats, headline, reasonOf, scoreTiles } from "../result.js";
+import { badge, caveats, computerBadge, headline, nameOf, reasonOf, shownNames } from "../result.js";
 import { boardPicture } from "../study/board.js";
 import { openHelp } from "../study/placements.js";
 import { loadView } from "../views/index.js";
-import { openCorrection } from "./correction.js";
+import { hasLeftCorrections, openCorrection } from "./correction.js";
 import { showDetails } from "./details.js";
-import { isNamed, recentGames } from "./names.js";
+import { isNamed, lastLike, recentGames, sameAgainButton, undatedField } from "./names.js";
 import { cardsOf, showCard } from "./notices.js";
-import { openPlayers, sameAgainButton } from "./players.js";
+import { openPlayers } from "./players.js";
+import { showScores } from "./score-sheet.js";
+import { seatingFields, seatingState } from "./seating.js";
 import { GameSession } from "./session.js";
 import { share } from "./share-picture.js";
 
 function showVerdict(session, view, palette) {
-  const { answer, players, final } = session.game;
+  const [{ answer, final }, players] = [session.game, shownNames(session.game)];
   const isStale = session.isStale && Boolean(session.trouble);
   const title = isStale ? "Score not up to date" : headline(answer, players, palette);
-  const [reason, badges] = [reasonOf(answer, view.unit), [answer.legal && answer.winners.length && ["good", "No fouls"], ...caveats(answer)].filter(Boolean)];
+  const [reason, badges] = [reasonOf(answer, view.unit), [answer.legal && answer.winners.length && view.hasBoard?.(session.game) !== false && ["good", "No fouls"], ...caveats(answer), computerBadge(session.game)].filter(Boolean)];
   const mayEnd = !answer.finished && !final && answer.winners.length > 0;
   document.title = `${title} · blocksight`;
-  byId("scores").classList.toggle("stale", isStale);
+  byId("verdict").classList.toggle("stale", session.isStale && !isStale);
   showChanged(byId("verdict"), [title, reason, badges, mayEnd], () => [
     html("div", {}, html("h1", {}, title), !isStale && html("p", { class: "row small" }, reason && html("span", {}, reason), badges.map(badge))),
     mayEnd && button([icon("flag"), "Game over"], () => session.edit({ final: true })),
@@ -32,55 +34,63 @@ function showVerdict(session, view, palette) {
 
 /** Players often stop with a move left that nobody saw. */
 function showOverlooked(session, view, palette) {
-  const { colours, finished, winners } = session.game.answer;
+  const { id, players, answer: { colours, finished, winners } } = session.game;
   const able = Object.keys(colours).filter((colour) => colours[colour].can_move);
-  const isWorthSaying = winners.length > 0 && able.length > 0 && (finished || able.length < Object.keys(colours).length);
-  const names = listed(able.map((colour, at) => (at ? palette.name(colour) : palette.title(colour))));
+  const isWorthSaying = id && winners.length > 0 && able.length > 0 && (finished || able.length < Object.keys(colours).length);
+  const names = listed(new Set(able.map((colour) => nameOf(colour, players, palette))));
   showChanged(byId("overlooked"), [isWorthSaying, names, finished], () => isWorthSaying && [
     html("p", { class: "small" }, `${names} ${finished ? "still had a move" : "can still move"}.`),
     button("Show the move", reporting(() => openHelp(session, view, able[0])), { class: "link" }),
   ]);
 }
 
-export async function openGame(id) {
-  const [first, { games }] = await Promise.all([api("GET", `/games/${id}`), api("GET", "/rules")]);
+/** Show the game `first`. A draft, which has no id, has nothing to name, share or undo. */
+export async function showGame(first, games, recent = []) {
   const view = await loadView(games[first.game]);
-  const session = new GameSession(first, view, { polls: true });
-  let [wantsPhoto, recent] = [true, []];
+  const isKept = Boolean(first.id);
+  const session = new GameSession(first, view, { polls: isKept });
+  let wantsPhoto = true;
   const photoToggle = button(icon("picture"), () => draw(wantsPhoto = !wantsPhoto), { "aria-label": "Show the photo", "data-repeats": true });
+  const undo = button(icon("undo"), reporting(() => session.undo()), { "aria-label": "Undo" });
+  const correct = button([icon("pointer"), "Correct"], () => openCorrection(session, view));
 
   function draw() {
     const { game } = session;
     if (game.game !== first.game) return location.reload();
     const palette = paletteOf(game.position.tile_names);
     const cards = () => cardsOf(session, view, palette);
-    const [card] = cards();
-    const marks = { fouls: game.answer.violations, doubts: true, overPhoto: wantsPhoto };
+    const [[card], counts, hasBoard] = [cards(), view.counts?.(session, palette), view.hasBoard?.(game) ?? true];
+    const marks = { fouls: game.answer.violations, doubts: true, overPhoto: wantsPhoto, isBare: true };
     showVerdict(session, view, palette);
-    showChanged(byId("scores"), [game.answer.sides, game.answer.places, game.players, game.position.tile_names], () => scoreTiles(game, palette));
+    showScores(session, view, palette);
+    showChanged(byId("seating"), seatingState(game), () => seatingFields(session, palette));
     showCard(byId("question"), card);
     showOverlooked(session, view, palette);
     showChanged(byId("board"), [game.position, game.photos, marks], () => boardPicture(view, game, palette, "The board as it was read", marks));
-    photoToggle.hidden = !view.fitsPhoto(game);
+    showChanged(byId("counts"), counts?.key ?? null, () => counts?.build());
+    [byId("board").hidden, correct.hidden, photoToggle.hidden, undo.hidden] = [!hasBoard, !hasBoard, !view.fitsPhoto(game), !session.canUndo];
     photoToggle.setAttribute("aria-pressed", String(wantsPhoto));
-    showChanged(byId("again"), [isNamed(game), recent.length, Object.keys(game.answer.colours)], () => !isNamed(game) && sameAgainButton(session, recent));
+    if (!isKept) return;
+    showChanged(byId("again"), [isNamed(game), Object.keys(game.answer.colours)], () => !isNamed(game) && sameAgainButton(session, lastLike(game, recent)));
     const moreButtons = game.table ? [["video", "The live table", () => goTo(`/live/${game.table}`)]] : [];
-    showDetails(session, view, games[game.game], palette, { cards, shownCards: card ? 1 : 0, moreButtons });
+    showDetails(session, view, games[game.game], palette, { cards, shownCards: card ? 1 : 0, moreButtons, withUndo: false });
   }
 
-  show(byId("actions"),
-    photoToggle,
-    button([icon("pointer"), "Correct"], () => openCorrection(session, view)),
-    button([icon("people"), "Players"], () => openPlayers(session, view, games)),
-    button([icon("share"), "Share"], reporting(() => share(session, view)), { class: "primary" }));
+  show(byId("undated"), isKept && undatedField(session));
+  show(byId("actions"), undo, photoToggle, correct, isKept
+    ? [
+      button([icon("people"), "Players"], () => openPlayers(session, view, games)),
+      button([icon("share"), "Share"], reporting(() => openShare(session, () => share(session, view))), { class: "primary" }),
+    ]
+    : html("a", { class: "button primary", href: "/" }, icon("camera"), "Score your own"));
   session.addEventListener("change", draw);
   session.addEventListener("news", () => toast(session.game.table ? "The game has moved on." : "Updated from another phone."));
   document.addEventListener("keydown", (event) => {
-    if (document.querySelector("dialog") || !(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z") return;
+    if (!isKept || document.querySelector("dialog") || !(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z") return;
     event.preventDefault();
     reporting(() => (event.shiftKey ? session.redo() : session.undo()))();
   });
-  if (!isNamed(first)) recent = await recentGames();
   byId("game").hidden = false;
   draw();
+  if (hasLeftCorrections(first)) openCorrection(session, view);
 }

@@ -1,13 +1,17 @@
 // One open game. Edits show at once, wait in this browser until the server has them, and never
 // go over another phone's change to the board unasked.
 //
-// An edit is plain data: any of {players, options, title, played_at, hints, final, board}. Players
-// and options are merged key by key. `board` lists corrections in the terms of the game's view.
+// An edit is plain data: any of the keys that PATCH takes, and `board`. Players and options are
+// merged key by key. `board` lists corrections in the terms of the game's view. A game with no id
+// is a draft: the server judges its edits, and keeps nothing.
 
 import { api } from "../api.js";
+import { loadView } from "../views/index.js";
 
 const POLL_MS = 2500;
 const TYPING_MS = 500;
+const TYPED = ["players", "title", "played_at"];
+const UNSENT = "unsent-";
 
 const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 const isObject = (value) => value?.constructor === Object;
@@ -22,8 +26,6 @@ export class GameSession extends EventTarget {
   trouble = null;
   /** Our corrections that another phone's got ahead of, until the user decides; or null. */
   clash = null;
-  /** Whether the board is known to be just as its photos were read. */
-  isAsRead;
 
   #saved;
   #view;
@@ -33,14 +35,15 @@ export class GameSession extends EventTarget {
   #base = null;
   #undo = [];
   #redo = [];
+  #isReplacing = false;
   #work = Promise.resolve();
   #timer;
 
   /** Without `polls`, others' changes come in through `learn`. */
   constructor(game, view, { polls = false } = {}) {
     super();
-    [this.#saved, this.#view, this.#polls, this.isAsRead] = [game, view, polls, game.revision === 1];
-    const left = JSON.parse(localStorage.getItem(this.#key));
+    [this.#saved, this.#view, this.#polls] = [game, view, polls];
+    const left = game.id && JSON.parse(localStorage.getItem(this.#key));
     if (left) {
       [this.#unsent, this.#base] = [left.unsent, left.base];
       this.#adopt(game);
@@ -51,17 +54,24 @@ export class GameSession extends EventTarget {
   get game() { return this.#applied(this.#saved, this.#unsent); }
   get isSaved() { return this.#unsent.length === 0; }
   /** Whether the answer lags behind an edit that could change it. */
-  get isStale() { return this.#unsent.some((edit) => edit.board || edit.options || "final" in edit); }
-  get canUndo() { return this.#undo.length > 0 || !this.isSaved; }
+  get isStale() { return this.#isReplacing || this.#unsent.some((edit) => ["board", "options", "final", "seating"].some((key) => key in edit)); }
+  get canUndo() { return Boolean(this.#saved.id) && (this.#undo.length > 0 || !this.isSaved); }
   get canRedo() { return this.#redo.length > 0 && this.isSaved; }
-  get #key() { return `unsent-${this.#saved.id}`; }
+  get #key() { return UNSENT + this.#saved.id; }
 
   /** While `isTyping`, it is sent after a pause. */
   edit(change, { isTyping = false } = {}) {
-    if (change.board) [this.#base, this.isAsRead] = [this.#base ?? this.#saved.position, false];
+    if (change.board) this.#base ??= this.#saved.position;
     this.#unsent.push(change);
     this.#changed();
     this.#later(isTyping ? TYPING_MS : 0);
+  }
+
+  /** The game as it would be with `changes`. Nothing is stored. */
+  async preview(changes) {
+    const { id, game, position, options, players, photos } = this.#saved;
+    if (id) return api("POST", `/games/${id}/preview`, changes);
+    return { ...(await api("POST", "/games/preview", { game, position, options, players, ...changes })), photos };
   }
 
   /** Resolves once every edit is stored, or else throws why not. */
@@ -75,6 +85,7 @@ export class GameSession extends EventTarget {
     await this.saved();
     return this.#inTurn(async () => {
       const { revision } = this.#saved;
+      this.#changed(this.#isReplacing = true);
       try {
         this.#saved = await request(revision);
         steps.push(revision);
@@ -82,13 +93,12 @@ export class GameSession extends EventTarget {
         if (error.code === "conflict") this.#adopt(error.body.current);
         throw error;
       } finally {
-        this.#changed();
+        this.#changed(this.#isReplacing = false);
       }
     });
   }
 
   restore(number, steps) {
-    this.isAsRead = false;
     const path = `/games/${this.#saved.id}/revisions/${number}/restore`;
     return this.replace((revision) => api("POST", `${path}?revision=${revision}`), steps);
   }
@@ -143,11 +153,14 @@ export class GameSession extends EventTarget {
 
   async #send() {
     while (!this.isSaved) {
-      const [count, wanted] = [this.#unsent.length, this.game];
-      const keys = this.#unsent.flatMap(Object.keys).map((key) => (key === "board" ? "position" : key));
-      const body = Object.fromEntries([...keys, "revision"].map((key) => [key, wanted[key]]));
+      // One tap is one revision, which Undo takes back. What is typed goes together.
+      const firstTap = this.#unsent.findIndex((edit) => Object.keys(edit).some((key) => !TYPED.includes(key)));
+      const edits = this.#unsent.slice(0, firstTap < 0 ? undefined : firstTap || 1);
+      const [count, wanted] = [edits.length, this.#applied(this.#saved, edits)];
+      const keys = edits.flatMap(Object.keys).map((key) => (key === "board" ? "position" : key));
+      const body = Object.fromEntries(keys.map((key) => [key, wanted[key]]));
       try {
-        this.#saved = await api("PATCH", `/games/${wanted.id}`, body);
+        this.#saved = await (wanted.id ? api("PATCH", `/games/${wanted.id}`, { ...body, revision: wanted.revision }) : this.preview(body));
         this.#unsent.splice(0, count);
         this.#undo.push(wanted.revision);
         [this.#redo.length, this.trouble, this.#base] = [0, null, this.#saved.position];
@@ -177,7 +190,6 @@ export class GameSession extends EventTarget {
         this.#unsent = this.#unsent.filter(({ board }) => !board);
       }
     }
-    this.isAsRead &&= same(game.position, this.#saved.position);
     [this.#saved, this.#base, this.#undo.length, this.#redo.length] = [game, game.position, 0, 0];
     if (this.isSaved) this.trouble = null;
   }
@@ -210,6 +222,19 @@ export class GameSession extends EventTarget {
     } else localStorage.setItem(this.#key, JSON.stringify({ unsent: this.#unsent, base: this.#base }));
     this.dispatchEvent(new Event("change"));
   }
+}
+
+/** Send what was typed or tapped on a page that was left too soon, so that this one can show it. */
+export function sendLeftEdits(games) {
+  const send = async (key) => {
+    const game = await api("GET", `/games/${key.slice(UNSENT.length)}`);
+    const { unsent, base } = JSON.parse(localStorage.getItem(key));
+    // A correction that clashes with another phone's needs its own page, to ask.
+    if (unsent.some(({ board }) => board) && !same(base, game.position)) return;
+    await new GameSession(game, await loadView(games[game.game])).saved();
+  };
+  const forgetIfGone = (key) => (error) => error.status === 404 && localStorage.removeItem(key);
+  return Promise.all(Object.keys(localStorage).filter((key) => key.startsWith(UNSENT)).map((key) => send(key).catch(forgetIfGone(key))));
 }
 
 /** Call `draw` now, and after each of the session's changes until the dialog is closed. */

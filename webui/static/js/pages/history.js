@@ -1,6 +1,7 @@
 import { api, isHost, upload } from "../api.js";
 import { button, byId, html, icon, show } from "../dom.js";
 import { gameRow } from "../game-rows.js";
+import { sendLeftEdits } from "../game/session.js";
 import { counted, loading, notice, reporting, toast, waitingFor } from "../messages.js";
 
 // A large backup takes a while to unpack.
@@ -21,13 +22,16 @@ function entry(game, games) {
 }
 
 async function showGames(before) {
-  const [page, { games }] = await Promise.all([api("GET", before ? `/games?before=${encodeURIComponent(before)}` : "/games"), api("GET", "/rules")]);
+  const { games } = await api("GET", "/rules");
+  await sendLeftEdits(games);
+  const page = await api("GET", before ? `/games?before=${encodeURIComponent(before)}` : "/games");
   const entries = page.games.map((game) => entry(game, games));
   if (!before) show(byId("games"));
   byId("games").append(...entries);
   if (before) entries[0]?.querySelector("a").focus();
   show(byId("older"), page.older && button("Show older games", reporting(() => showGames(page.older))));
   byId("empty").hidden = byId("games").children.length > 0;
+  for (const link of document.querySelectorAll(".with-games")) link.hidden = !byId("empty").hidden;
 }
 
 async function importFiles({ target: input }) {

@@ -2,10 +2,13 @@ import { api } from "../api.js";
 import { byId, show } from "../dom.js";
 import { namingRows } from "../game-rows.js";
 import { recentGames } from "../game/names.js";
+import { sendLeftEdits } from "../game/session.js";
 import { loading } from "../messages.js";
 
 await loading(async () => {
-  const [{ games }, { left_out: leftOut }, recent] = await Promise.all([api("GET", "/rules"), api("GET", `/players${location.search}`), recentGames()]);
+  const { games } = await api("GET", "/rules");
+  await sendLeftEdits(games);
+  const [{ left_out: leftOut }, recent] = await Promise.all([api("GET", `/players${location.search}`), recentGames()]);
   show(byId("games"));
   const addRow = namingRows(byId("games"), games, recent);
   byId("none").hidden = leftOut.count > 0;

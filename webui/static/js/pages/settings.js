@@ -1,7 +1,7 @@
-import { api, apiUrl, isHost } from "../api.js";
-import { button, byId, dropdown, html, segments, show } from "../dom.js";
+import { api, isHost } from "../api.js";
+import { byId, dropdown, html, segments, show } from "../dom.js";
 import { SCORINGS } from "../game/players.js";
-import { loading, reporting, timeOf, toast } from "../messages.js";
+import { loading, reporting, toast } from "../messages.js";
 
 /** What is shown as chosen is only ever what the server has said. */
 function showDefaults(settings, games) {
@@ -19,16 +19,4 @@ function showDefaults(settings, games) {
     settings.profiles.length > 0 && dropdown("Profile", profileChoices, settings.profile ?? "", change("profile"), !isHost));
 }
 
-async function showInvitation(method) {
-  const { url, ends_at: endsAt } = await api(method, "/invitation");
-  byId("join-url").textContent = url;
-  byId("qr").src = apiUrl(`/invitation.svg?${Date.now()}`);
-  show(byId("renew"),
-    html("p", { class: "quiet small" }, `It lets phones in until ${timeOf(endsAt)}. A new code shuts out every phone until it scans again.`),
-    button("Make a new code", reporting(() => showInvitation("POST"))));
-}
-
-await loading(async () => {
-  showDefaults(await api("GET", "/settings"), (await api("GET", "/rules")).games);
-  if (byId("qr")) await showInvitation("GET");
-});
+await loading(async () => showDefaults(await api("GET", "/settings"), (await api("GET", "/rules")).games));

@@ -2,39 +2,41 @@
 
 import { button, html } from "../../dom.js";
 import { counted, notice } from "../../messages.js";
-import { doubtsOf, placeOf } from "./cells.js";
+import { doubtsOf } from "./cells.js";
 import { closeUp, colourButtons } from "./close-up.js";
 
 // Past this many, asking one by one is slower than a look at the whole board.
 const HANDFUL = 5;
+/** Advice that something lay on the board, and hid the squares that are in doubt. */
+export const IN_THE_WAY = ["hand", "loose-piece", "covered"];
 
-function patchCard(game, rules, palette, correct, check, left) {
+function patchCard(game, rules, palette, { correct, who }, check, left) {
   const { cells, read_as: read, stand_in: isStandIn } = check;
-  const looks = read ? palette.name(read) : "empty";
+  const [looks, isCounted] = [read ? palette.name(read) : "empty", isStandIn && read];
   const text = isStandIn
-    ? (read ? `This stand-in counts as a ${looks} piece. Tap to change that.` : "This is not a tile. Which colour does it stand in for?")
-    : `${cells.length > 1 ? `These ${cells.length} cells look` : `${placeOf(game.position, cells[0])} looks`} ${looks}. Tap what is there.`;
+    ? (read ? `This is not a tile. It counts as a piece of ${who(read)}'s. Tap its colour.` : "This is not a tile. Which colour does it stand in for?")
+    : `${cells.length > 1 ? `The ${cells.length} ringed squares look` : "The ringed square looks"} ${looks}. Tap what is there.`;
   return {
-    key: [check, left, game.position.corners, game.position.tile_names],
-    build: () => notice(isStandIn && read ? "" : "warn", null,
-      html("div", { class: "cell-card" },
-        closeUp(game, cells, palette),
-        html("div", {},
-          html("p", { class: "small" }, text, left > 1 && ` (${left - 1} more after this.)`),
-          colourButtons("What is there", rules.colours, palette, isStandIn && !read ? undefined : read, (colour) => correct({ cells, colour }))))),
+    key: [check, left, text, game.position.corners],
+    build: (dismiss) => notice(isCounted ? "" : "warn", null,
+      html("div", { class: "cell-card" }, closeUp(game, cells, palette), html("p", {}, text, left > 1 && ` (${left - 1} more after this.)`)),
+      colourButtons("What is there", rules.colours, palette, isStandIn && !read ? undefined : read,
+        (colour) => (isCounted && colour === read ? dismiss() : correct({ cells, colour })))),
   };
 }
 
-export function checkCards(game, rules, palette, { correct, openBoard, photoButton }) {
+export function checkCards(game, rules, palette, actions) {
   const doubts = doubtsOf(game.position);
   const [cells, settled] = [doubts.flatMap((check) => check.cells), game.position.checks.filter((check) => !doubts.includes(check))];
+  const obstacle = game.answer.advice.find(({ code }) => IN_THE_WAY.includes(code));
+  const text = obstacle?.message ?? `The ${counted(cells.length, "ringed square")} did not show clearly.`;
   const many = {
-    key: cells.length,
-    build: () => notice("warn", null, html("p", {}, `The ${counted(cells.length, "ringed cell")} did not show clearly.`),
-      html("div", { class: "actions" }, photoButton(), button("Check the board", openBoard))),
+    key: text,
+    build: () => notice("warn", null, html("p", {}, text),
+      html("div", { class: "actions" }, actions.photoButton(obstacle && "Take it again"), button("Check the board", actions.openBoard))),
   };
   return {
-    questions: doubts.length > HANDFUL ? [many] : doubts.slice(0, 1).map((check) => patchCard(game, rules, palette, correct, check, doubts.length)),
-    remarks: settled.map((check) => patchCard(game, rules, palette, correct, check, 0)),
+    questions: doubts.length > (obstacle ? 0 : HANDFUL) ? [many] : doubts.slice(0, 1).map((check) => patchCard(game, rules, palette, actions, check, doubts.length)),
+    remarks: settled.map((check) => patchCard(game, rules, palette, actions, check, 0)),
   };
 }

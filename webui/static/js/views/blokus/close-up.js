@@ -16,14 +16,15 @@ export function photoOf({ photos: [photo], position: { corners, grid } }) {
   };
 }
 
-export function closeUp(game, cells, palette) {
+/** `ring(plane, cells)` marks the cells. */
+export function closeUp(game, cells, palette, ring = (plane) => drawCursor(plane, cells, 0.4)) {
   const photo = photoOf(game);
   const plane = photo?.plane ?? FLAT;
-  const ends = cells.flatMap(([row, column]) => [plane.project(column, row), plane.project(column + 1, row + 1)]);
+  const ends = cells.flatMap(([row, column]) => [0, 1].flatMap((down) => [0, 1].map((right) => plane.project(column + right, row + down))));
   return svg("svg", {
     class: "close-up", role: "img", "aria-label": photo ? "Close-up from the photo" : "Close-up of the board",
     viewBox: boxAround(ends, CONTEXT_CELLS * plane.unit),
-  }, photo ? photo.picture() : drawBoard(game.position.grid, palette), drawCursor(plane, cells, 0.4));
+  }, photo ? photo.picture() : drawBoard(game.position.grid, palette), ring(plane, cells));
 }
 
 /** A button for each colour and one for empty; `current` is shown pressed. */

@@ -78,7 +78,7 @@ export class BoardEditor {
     const colours = this.#isPainting
       ? colourButtons("Brush", this.#rules.colours, this.#palette, this.#brush, after((colour) => (this.#brush = colour)))
       : colourButtons("This cell is", this.#rules.colours, this.#palette, cell ? colourAt(game.position, cell) : undefined, (colour) => this.#paintCursor(colour));
-    const advice = this.#isPainting ? "Drag one finger to paint" : "Tap a cell, then its colour";
+    const advice = this.#isPainting ? "Drag one finger to paint" : "Tap a square, then its colour";
     return [
       html("div", { class: "cell-card" },
         cell ? closeUp(game, [cell], this.#palette) : html("p", { class: "close-up small" }, advice),

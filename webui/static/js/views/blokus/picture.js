@@ -23,7 +23,7 @@ export function layersOf(game, rules, palette, { overPhoto, doubts, fouls = [], 
       photo ? drawOverlay(plane, position.grid, palette) : drawBoard(position.grid, palette, rules.starts),
       !isBare && drawCoordinates(plane, size, Boolean(photo)),
       latest && drawCursor(plane, latest),
-      placement && drawPlacement(placement, others, palette.look(placement.colour)),
+      placement && drawPlacement(plane, placement, others, palette.look(placement.colour)),
       doubts && drawDoubts(plane, doubtsOf(position).flatMap(({ cells }) => cells)),
       drawFouls(plane, fouls, size)),
   };
