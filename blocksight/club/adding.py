@@ -159,7 +159,8 @@ def _told_again(store: Store, game_id: str, upload: Upload) -> StoredGame:
             stored.game.is_final or stored.game.is_reopened
         )
         game = as_agreed(stored.game, {**upload.agreed, "final": bool(is_final)})
-        details = {key: value for key, value in upload.details.items() if key != "seating"}
+        habits = ("seating", "place")
+        details = {key: value for key, value in upload.details.items() if key not in habits}
         game = _with_details(game, details, upload.agreed)
         return stored if game == stored.game else store.games.update(stored, game, Cause.EDIT)
 

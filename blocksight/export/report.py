@@ -40,7 +40,7 @@ def result_line(verdict: Verdict, players: Mapping[str, str] | None = None) -> s
     leaders = verdict.leaders
     if not leaders:
         return "Nothing has been played yet."
-    names = in_a_sentence([_side_name(verdict, side.colours, players) for side in leaders])
+    names = in_a_sentence([side_name(verdict, side.colours, players) for side in leaders])
     label = "Winner" if len(leaders) == 1 else "Joint winners"
     notes = []
     if not verdict.finished:
@@ -56,7 +56,7 @@ def result_line(verdict: Verdict, players: Mapping[str, str] | None = None) -> s
     return f"{line}. {verdict.reason}" if verdict.reason else line
 
 
-def _side_name(
+def side_name(
     verdict: Verdict, colours: Sequence[str], players: Mapping[str, str] | None = None
 ) -> str:
     tiles = " + ".join(map(verdict.name_of, colours))
@@ -68,7 +68,7 @@ def _sides(verdict: Verdict) -> list[str]:
     """Only where they say more than the colours' own scores."""
     scoring = {colour for side in verdict.sides for colour in side.colours}
     lines = [
-        f"{_side_name(verdict, side.colours)}: {side.score}"
+        f"{side_name(verdict, side.colours)}: {side.score}"
         for side in verdict.sides
         if len(scoring) > len(verdict.sides)
     ]

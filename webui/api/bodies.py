@@ -11,7 +11,9 @@ from werkzeug.datastructures import FileStorage
 from blocksight.club.store import ConflictError, StoredGame
 from blocksight.engine.errors import BlocksightError
 from blocksight.engine.fields import Field
+from blocksight.engine.log import Turn
 from blocksight.model.game import Game
+from blocksight.model.pending import turn_at_table
 from blocksight.model.rules import Json
 from blocksight.model.saved import SCHEMA, game_to_dict
 from blocksight.reading.answer import Answer
@@ -85,15 +87,16 @@ def game_to_change(game_id: str, body: Json) -> StoredGame:
 
 
 def game_json(stored: StoredGame) -> dict[str, Any]:
+    table = current_club().store.tables.of_game(stored.id)
     return {
         "schema": SCHEMA,
         "id": stored.id,
         "revision": stored.revision,
         **game_to_dict(stored.game),
         "final": stored.game.is_final,
-        "turn": turn_json(stored.game),
+        "turn": turn_json(stored.game, turn_at_table(stored.game) if table else stored.game.turn),
         "photos": [asdict(photo) for photo in stored.photos],
-        "table": current_club().store.tables.of_game(stored.id),
+        "table": table,
         "seating": len(stored.game.verdict.sides),
         "seatings": sorted({len(sides) for sides in stored.game.seats.seatings}),
         "side_choices": stored.game.seats.seatings,
@@ -103,10 +106,10 @@ def game_json(stored: StoredGame) -> dict[str, Any]:
     }
 
 
-def turn_json(game: Game) -> dict[str, Any]:
+def turn_json(game: Game, turn: Turn) -> dict[str, Any]:
     verdict = game.verdict
     return {
-        **asdict(game.turn),
+        **asdict(turn),
         "finished": bool(verdict.finished),
         "single_last": verdict.single_last,
     }

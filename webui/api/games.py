@@ -32,6 +32,7 @@ from blocksight.webui.api.bodies import (
     uploaded,
     uploaded_photos,
 )
+from blocksight.webui.api.room import own_place
 from blocksight.webui.errors import failure
 from blocksight.webui.services import current_club, services
 
@@ -58,7 +59,7 @@ def _deleted(error: DeletedError) -> Response:
 def create() -> Response:
     if request.mimetype == "multipart/form-data":
         return _create_from_upload()
-    club, keys = current_club(), json_body(_ENTERED)
+    club, keys = current_club(), own_place() | json_body(_ENTERED)
     return _created(
         services().queue.run(lambda: club.enter(keys)) if keys.get("photo") else club.enter(keys)
     )
@@ -142,7 +143,7 @@ def _create_from_upload() -> Response:
 
 
 def _upload(fields: dict[str, str]) -> Upload:
-    details = {key: fields[key] for key in _TEXT_FIELDS if fields.get(key)}
+    details = own_place() | {key: fields[key] for key in _TEXT_FIELDS if fields.get(key)}
     details |= {key: json_field(fields, key) for key in ("players", "seating") if fields.get(key)}
     mark, taken = fields.get("fingerprint"), fields.get("taken_at")
     if mark and not is_fingerprint(mark):
