@@ -100,6 +100,11 @@ def serving(data_dir: Path, *flags: str, port: int = 0) -> Iterator[Served]:
                 process.kill()
 
 
+def anew(photo: bytes) -> bytes:
+    """The same picture as another file, since the same file twice is one game."""
+    return photo + secrets.token_bytes(8)
+
+
 def chosen_parts(parts: Collection[str], description: str | None) -> list[str]:
     """Those named on the command line, or all."""
     parser = argparse.ArgumentParser(description=description)

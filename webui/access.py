@@ -1,156 +1,216 @@
-"""Who gets in, and with what: every request passes these checks before its body is read."""
+"""Who gets in, and with what: every request passes these checks before its body is read.
 
-import hmac
+A view says who may use it by a mark below its route decorator. One with no mark is the host's.
+"""
+
 import shutil
 from collections.abc import Callable
-from datetime import UTC, datetime
-from functools import wraps
-from ipaddress import ip_address
-from typing import ParamSpec, TypeVar
+from contextlib import ExitStack
+from datetime import timedelta
+from enum import Enum, auto
+from http import HTTPStatus
+from typing import Any, TypeVar
 
-from flask import Blueprint, Response, current_app, redirect, request, url_for
+from flask import Blueprint, Response, current_app, g, request, url_for
 from werkzeug.wrappers import Response as BaseResponse
 
-from blocksight.club.store.database import disk_full
+from blocksight.club.store.database import club_full, disk_full
 from blocksight.engine.errors import BlocksightError
-from blocksight.webui.services import Services, services
+from blocksight.webui import gate
+from blocksight.webui.clubs import OWN
+from blocksight.webui.rates import NEW_CLUBS, UPLOADS
+from blocksight.webui.services import (
+    Role,
+    Visit,
+    current_club,
+    current_keys,
+    current_network,
+    services,
+    visit,
+)
 
-LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "[::1]")
 # Enough for any one game with its record. Views that take files say so with `accepts_upload`.
 MAX_BODY_BYTES = 1 << 20
 # A multipart form's boundaries and text fields, beside the file.
 FORM_BYTES = 64 * 1024
-# What a phone may fetch before it has joined: the way in, and the looks of the page that says so.
-OPEN_ENDPOINTS = ("access.join", "assets.file", "static")
-GUEST_COOKIE = "blocksight-table"
-# For a backup, from the host. The disk is the limit.
+# For a backup. The disk is the limit, or the club's share of it.
 ANY_SIZE = 1 << 50
+# There are two, so that a host who visits another club keeps their own.
+HOST_COOKIE, GUEST_COOKIE = "blocksight-host", "blocksight-table"
+# The longest that browsers allow. Each visit to the start page begins it anew.
+HOST_COOKIE_LIFETIME = timedelta(days=400)
+_FRAMES = "tables.add_frame"
 
-_HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'self'; img-src 'self' blob: data:; media-src 'self' blob:; "
-        "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
-    ),
-    "Cross-Origin-Resource-Policy": "same-origin",
-    "Referrer-Policy": "same-origin",
-    "X-Content-Type-Options": "nosniff",
-}
-
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
 View = TypeVar("View", bound=Callable[..., object])
 
 blueprint = Blueprint("access", __name__)
 
 
-def is_host() -> bool:
-    """The host is whoever sits at the computer and opens it as localhost."""
-    peer = request.remote_addr
-    return peer is not None and ip_address(peer).is_loopback and _host_name() in LOOPBACK_HOSTS
+class Audience(Enum):
+    HOST = auto()
+    GUESTS = auto()
+    """And the host."""
+    STRANGERS = auto()
+    """And guests, and the host. A stranger sees an empty club, and only where they may found."""
+    ANYONE = auto()
+    """The view gets no club."""
 
 
-def host_only(view: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    @wraps(view)
-    def guarded(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
-        if not is_host():
-            raise BlocksightError(
-                "host-only", "Only the host can do this, on the computer that runs blocksight."
-            )
-        return view(*args, **kwargs)
-
-    return guarded
-
-
-def _mark(name: str, value: object) -> Callable[[View], View]:
+def _mark(**marks: object) -> Callable[[View], View]:
     def mark(view: View) -> View:
-        vars(view)[name] = value
+        vars(view).update(marks)
         return view
 
     return mark
 
 
-for_guests = _mark("audience", "guests")
-for_strangers = _mark("audience", "strangers")
-founds_club = _mark("audience", "founders")
-for_anyone = _mark("audience", "anyone")
+host_only = _mark(audience=Audience.HOST)
+for_guests = _mark(audience=Audience.GUESTS)
+for_strangers = _mark(audience=Audience.STRANGERS)
+for_anyone = _mark(audience=Audience.ANYONE)
+founds_club = _mark(audience=Audience.GUESTS, founds=True)
+"""For guests; and a stranger who uses it becomes the host of a new club."""
+host_founds_club = _mark(audience=Audience.HOST, founds=True)
+"""The same, but not for guests."""
 
 
 def accepts_upload(max_file_bytes: int) -> Callable[[View], View]:
-    """Raise a view's limit on the size of a request. Put it below the route decorator."""
-
-    def mark(view: View) -> View:
-        vars(view)["max_file_bytes"] = max_file_bytes
-        return view
-
-    return mark
+    """Raise a view's limit on the size of a request."""
+    return _mark(max_file_bytes=max_file_bytes)
 
 
-def join_url(table: Services, port: int | str) -> str:
-    """What the QR code holds. Plain HTTP, so that a single photo meets no certificate warning."""
-    return f"http://{table.lan_hosts[0]}:{port}/join/{table.invitation()[0]}"
+def is_host() -> bool:
+    return visit().role is Role.HOST
 
 
-@blueprint.get("/join/<key>")
-def join(key: str) -> BaseResponse:
-    if not _is_join_key(key):
-        raise BlocksightError("not-joined", "This code is out of date. Scan the host's new one.")
-    response = redirect(url_for("pages.home"))
-    left = services().invitation()[1] - datetime.now(UTC)
-    response.set_cookie(GUEST_COOKIE, key, max_age=left, httponly=True, samesite="Lax")
-    return response
+def holds_key() -> bool:
+    """Whether the browser has been let in at some time. Its key may have ended since."""
+    return bool(request.cookies.get(GUEST_COOKIE) or request.cookies.get(HOST_COOKIE))
+
+
+def outside_url(path: str) -> str:
+    """The address of one of our paths, as phones reach it."""
+    return services().url(request.environ["SERVER_PORT"]) + path
+
+
+def join_url(then: str | None = None) -> str:
+    """What a QR code holds: it lets a guest in, and goes on to the path `then`."""
+    if not services().has_guests:
+        raise BlocksightError("not-found", "Start `blocksight serve --lan` to invite phones.")
+    return outside_url(url_for("joining.join", key=current_keys().invitation().key, then=then))
+
+
+def set_key(response: BaseResponse, name: str, key: str, lifetime: timedelta) -> None:
+    is_secure = bool(services().public)
+    response.set_cookie(name, key, lifetime, httponly=True, samesite="Lax", secure=is_secure)
 
 
 @blueprint.before_app_request
 def _admit() -> None:
+    audience = _marked("audience", Audience.HOST if request.endpoint else Audience.STRANGERS)
+    if audience is not Audience.ANYONE:
+        g.visit = _identify()
+    # A guest whose code has ended must not found a club with a game that was meant for another.
+    is_newcomer = services().welcomes_strangers and not holds_key()
+    is_founder = is_newcomer and _marked("founds", False) and request.method == "POST"
     # Size first: after any other refusal the server still has to take the body off the wire.
-    _check_size()
-    _check_host_and_origin()
-    if is_host() or request.endpoint in OPEN_ENDPOINTS:
-        return
-    if not _is_join_key(request.cookies.get(GUEST_COOKIE, "")):
-        raise BlocksightError("not-joined", "Scan the QR code on the host's screen to join.")
+    _check_size(is_founder)
+    gate.check_way_in()
+    if is_newcomer and audience is Audience.STRANGERS:
+        g.visit = Visit(club=services().clubs.empty)
+    elif not is_founder and audience is not Audience.ANYONE:
+        _check_role(audience)
+    if services().public and request.content_length:
+        _check_rates()
+    if is_founder:
+        _found()
 
 
 @blueprint.after_app_request
-def _add_headers(response: Response) -> Response:
-    response.headers.update(_HEADERS)
-    response.headers.setdefault("Cache-Control", "no-store")
-    return response
+def _finish(response: Response) -> Response:
+    # A photo that shows no board is kept too, so that a person can place its corners.
+    is_saved = response.status_code < HTTPStatus.BAD_REQUEST or (
+        response.status_code == HTTPStatus.UNPROCESSABLE_ENTITY
+    )
+    is_founded = "founding" in g and is_saved
+    if is_founded or (services().public and is_host() and request.endpoint == "pages.home"):
+        set_key(response, HOST_COOKIE, current_keys().host_key(), HOST_COOKIE_LIFETIME)
+    if is_founded:
+        services().clubs.keep(g.pop("founding"))
+    return gate.add_headers(response)
 
 
-def _check_size() -> None:
-    view = current_app.view_functions.get(request.endpoint or "")
-    limit = getattr(view, "max_file_bytes", MAX_BODY_BYTES)
-    if limit == ANY_SIZE and not is_host():
+@blueprint.teardown_app_request
+def _clear_up(_: BaseException | None) -> None:
+    g.pop("held", ExitStack()).close()
+    if "founding" in g:
+        services().clubs.erase(g.pop("founding"))
+
+
+def _marked(name: str, default: Any) -> Any:
+    return getattr(current_app.view_functions.get(request.endpoint or ""), name, default)
+
+
+def _identify() -> Visit:
+    """A host who has joined another club is a guest there until they leave."""
+    clubs, own = services().clubs, None
+    host_key, guest_key = (request.cookies.get(name, "") for name in (HOST_COOKIE, GUEST_COOKIE))
+    if gate.is_at_the_computer():
+        own = clubs.keys(OWN)
+    elif services().public and clubs.keys_for(host_key).is_hosts(host_key):
+        own = clubs.keys_for(host_key)
+    keys = clubs.keys_for(guest_key)
+    if keys != own and services().has_guests and (invitation := keys.invitation_of(guest_key)):
+        return Visit(Role.GUEST, keys, clubs.get(keys.club_id).as_guest(invitation.made_at))
+    return Visit(Role.HOST, own, clubs.get(own.club_id)) if own else Visit()
+
+
+def _check_role(audience: Audience) -> None:
+    if visit().role is Role.STRANGER:
+        why = "The code or link that let you in has ended. " if holds_key() else ""
+        raise BlocksightError("not-joined", f"{why}Scan the host's QR code, or type its letters.")
+    if audience is Audience.HOST and not is_host():
+        where = "" if services().public else ", on the computer that runs blocksight"
+        raise BlocksightError("host-only", f"Only the host can do this{where}.")
+
+
+def _check_size(is_founder: bool) -> None:
+    limit, length = _marked("max_file_bytes", MAX_BODY_BYTES), request.content_length or 0
+    if limit == ANY_SIZE and not (is_host() or is_founder):
         limit = MAX_BODY_BYTES
     elif limit == ANY_SIZE:
+        public, keys = services().public, visit().keys
         limit = shutil.disk_usage(services().club.folder).free
-        if (request.content_length or 0) > limit:
+        is_own = keys and keys.club_id == OWN
+        if public and not is_own and length > public.club_bytes + MAX_BODY_BYTES:
+            raise club_full(public.club_bytes)
+        if length > limit:
             raise disk_full()
     request.max_content_length = limit + FORM_BYTES
     if "Transfer-Encoding" in request.headers:
         raise BlocksightError("length-required", "Send the request with a Content-Length header.")
-    if (request.content_length or 0) > limit + FORM_BYTES:
+    if length > limit + FORM_BYTES:
         raise BlocksightError(
             "too-large", f"This is over the limit of {limit >> 20} MB. Send a smaller file."
         )
 
 
-def _check_host_and_origin() -> None:
-    """Keep out other web sites, which a browser would let post here or rebind a name to us."""
-    if _host_name() not in (*LOOPBACK_HOSTS, *services().lan_hosts):
-        raise BlocksightError("foreign-host", "Open the address that `blocksight serve` printed.")
-    origin = request.headers.get("Origin")
-    if origin is not None and origin.lower() != f"{request.scheme}://{request.host}".lower():
-        raise BlocksightError("foreign-origin", "Requests from other web sites are refused.")
+def _check_rates() -> None:
+    rates = services().rates
+    g.held = ExitStack()
+    g.held.enter_context(rates.under_way(current_network()))
+    if request.endpoint == _FRAMES and request.view_args:
+        table = current_club().store.tables.get(request.view_args["table_id"])
+        rates.follow(current_keys().club_id, table.id)
+    elif _marked("max_file_bytes", None):
+        rates.spend(UPLOADS, current_network())
 
 
-def _host_name() -> str:
-    name, colon, port = request.host.lower().rpartition(":")
-    return name if colon and port.isdigit() else request.host.lower()
-
-
-def _is_join_key(key: str) -> bool:
-    if not services().lan_hosts:
-        return False
-    return hmac.compare_digest(key.encode(), services().invitation()[0].encode())
+def _found() -> None:
+    """The request goes on as that of a new club's host. If it fails, the club goes again."""
+    clubs = services().clubs
+    services().rates.spend(NEW_CLUBS, current_network())
+    # Wait for the whole body, so that an upload that stalls holds no club's place.
+    _ = request.files if (request.content_length or 0) > MAX_BODY_BYTES else request.get_data()
+    g.founding = club_id = clubs.found()
+    g.visit = Visit(Role.HOST, clubs.keys(club_id), clubs.get(club_id))

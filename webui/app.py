@@ -10,17 +10,18 @@ from typing import IO, Any
 
 import numpy as np
 from filelock import FileLock, Timeout
-from flask import Flask, Request
+from flask import Flask, Request, request
 
 from blocksight.club.backup import spool
 from blocksight.club.club import Club
-from blocksight.club.store import StoreError
 from blocksight.engine.errors import BlocksightError, NoBoardError
 from blocksight.reading.photos import read_photo
 from blocksight.vision.photo import WORKING_LONG_SIDE
-from blocksight.webui import access, assets, errors, pages
+from blocksight.webui import access, assets, errors, gate, joining, pages, room, sharing
 from blocksight.webui import games as game_routes
 from blocksight.webui.api import (
+    club,
+    computer,
     games,
     history,
     players,
@@ -33,25 +34,35 @@ from blocksight.webui.api import (
     transfer,
     views,
 )
+from blocksight.webui.api import room as room_api
+from blocksight.webui.clubs import Clubs, Public, tidied
 from blocksight.webui.decode_queue import DecodeQueue
-from blocksight.webui.services import CODE_LIFETIME, EXTENSION, Services, current_club
+from blocksight.webui.keys import CODE_LIFETIME
+from blocksight.webui.services import EXTENSION, Services, sender, services
 
 LOCK_FILE = "server.lock"
 API_PREFIX = "/api/v1"
 PAGE_BLUEPRINTS = (
     access.blueprint,
     assets.blueprint,
+    joining.blueprint,
     pages.blueprint,
+    room.blueprint,
+    sharing.pages,
     *game_routes.PAGE_BLUEPRINTS,
 )
 API_BLUEPRINTS = (
+    club.blueprint,
+    computer.blueprint,
     games.blueprint,
     history.blueprint,
     players.blueprint,
     profiles.blueprint,
     reading.blueprint,
+    room_api.blueprint,
     rules.blueprint,
     settings.blueprint,
+    sharing.api,
     study.blueprint,
     tables.blueprint,
     transfer.blueprint,
@@ -64,18 +75,29 @@ class _Request(Request):
     def _get_file_stream(self, total_content_length: int | None, *_: Any, **__: Any) -> IO[bytes]:
         """The system's temporary folder may be too small for a backup."""
         is_small = (total_content_length or 0) <= access.MAX_BODY_BYTES
-        return io.BytesIO() if is_small else spool(current_club().folder)
+        return io.BytesIO() if is_small else spool(services().club.folder)
+
+
+class _App(Flask):
+    request_class = _Request
+
+    def log_exception(self, exc_info: Any) -> None:
+        """By the route's pattern, as a path may hold a key."""
+        self.logger.error("Exception on %s %s", request.method, request.url_rule, exc_info=exc_info)
 
 
 def open_services(
-    data_dir: Path, lan_hosts: Sequence[str] = (), code_lifetime: timedelta = CODE_LIFETIME
+    data_dir: Path,
+    lan_hosts: Sequence[str] = (),
+    code_lifetime: timedelta = CODE_LIFETIME,
+    public: Public | None = None,
 ) -> Services:
     """Raises `folder-in-use` if another app has this data folder."""
-    club, lock = Club(data_dir), FileLock(data_dir / LOCK_FILE, thread_local=False)
+    own, lock = Club(data_dir), FileLock(data_dir / LOCK_FILE, thread_local=False)
     try:
         lock.acquire(blocking=False)
     except Timeout:
-        club.close()
+        own.close()
         raise BlocksightError(
             "folder-in-use",
             f"blocksight is running already with the games in {data_dir}. Use that one, "
@@ -83,10 +105,10 @@ def open_services(
         ) from None
     except OSError:
         pass  # on a full disk the history must still open
-    with suppress(StoreError):
-        club.store.tidy()
     hosts = tuple(host.lower() for host in lan_hosts)
-    return Services(club, DecodeQueue(), hosts, lock, code_lifetime)
+    return Services(
+        Clubs(tidied(own), code_lifetime, public), DecodeQueue(sender), hosts, public, lock
+    )
 
 
 def warm_up(services: Services) -> None:
@@ -101,8 +123,10 @@ def create_app(services: Services) -> Flask:
     # Windows can have .js registered as plain text, which browsers refuse to run as a module.
     mimetypes.add_type("text/javascript", ".js")
     mimetypes.add_type("application/manifest+json", ".webmanifest")
-    app = Flask(__name__)
-    app.request_class = _Request
+    app = _App(__name__)
+    access.for_anyone(app.view_functions["static"])
+    if services.public:
+        app.wsgi_app = gate.behind_proxy(app.wsgi_app, services.public.url)  # type: ignore[method-assign, assignment]
     app.extensions[EXTENSION] = services
     app.json.sort_keys = False  # type: ignore[attr-defined]
     errors.install(app)

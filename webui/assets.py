@@ -9,6 +9,8 @@ from pathlib import Path
 
 from flask import Blueprint, Response, send_from_directory, url_for
 
+from blocksight.webui.access import for_anyone
+
 _FOLDER = Path(__file__).with_name("static")
 _YEAR_SECONDS = 365 * 24 * 3600
 _EDITION_DIGITS = 10
@@ -22,6 +24,7 @@ def asset(path: str) -> str:
 
 
 @blueprint.get("/assets/<edition>/<path:path>")
+@for_anyone
 def file(edition: str, path: str) -> Response:
     max_age = _YEAR_SECONDS if edition == _edition() else None
     return send_from_directory(_FOLDER, path, max_age=max_age)

@@ -1,4 +1,8 @@
-"""The queue in front of the reader, which bounds memory however many phones send at once."""
+"""The queues in front of slow work. They bound memory however many phones send at once.
+
+Uploads, referees and searches each have their own, so that a referee waits for neither of the
+others.
+"""
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -11,11 +15,16 @@ from PIL import Image
 from blocksight.engine.errors import BlocksightError
 from blocksight.vision.film import is_film
 from blocksight.vision.photo import decode_cost_bytes
+from blocksight.webui.searchers import Searchers
+from blocksight.webui.turns import Turns
 
-# Uploads waiting or being read: two classrooms' worth. One that is still arriving has no place.
+# A club's uploads waiting or being read: two classrooms' worth. One still arriving has no place.
 QUEUE_LENGTH = 64
-# Each read uses more than one core already; a second one only fills the gaps.
-READERS = 2
+# How many run at once: in all, and for one club. A read uses more than one core already, so a
+# club's second one only fills the gaps. The places beyond are there for the other clubs.
+READERS, REFEREES, SEARCHES = (3, 2), (6, 2), (3, 2)
+# A 4K frame, or a phone's photo as it is decoded. A larger picture waits among the uploads.
+FRAME_BYTES = 80_000_000
 # What decoding may take at one time. The rest of the 1 GB is the program, its models, and the
 # files that the readers hold.
 DECODE_BUDGET_BYTES = 710_000_000
@@ -27,29 +36,38 @@ FILM_BYTES = 600_000_000
 Result = TypeVar("Result")
 
 
+class _Workers:
+    """The same few threads do all decoding, since the allocator keeps memory per thread."""
+
+    def __init__(self, places: int, share: int, length: int) -> None:
+        self._turns, self.threads = Turns(places, share, length), ThreadPoolExecutor(places)
+
+    def run(self, club: str, work: Callable[[], Result]) -> Result:
+        with self._turns.turn(club):
+            return self.threads.submit(work).result()
+
+
 class DecodeQueue:
+    """`sender` names the club on whose behalf the calling thread works."""
+
     def __init__(
-        self, queue_length: int = QUEUE_LENGTH, budget_bytes: int = DECODE_BUDGET_BYTES
+        self,
+        sender: Callable[[], str] = str,
+        queue_length: int = QUEUE_LENGTH,
+        budget_bytes: int = DECODE_BUDGET_BYTES,
     ) -> None:
         Image.core.set_block_size(PILLOW_BLOCK_BYTES)  # type: ignore[attr-defined]
-        self._queue_length = queue_length
-        self._places = threading.BoundedSemaphore(queue_length)
-        # The same few threads do all decoding, since the allocator keeps memory per thread.
-        self._readers = ThreadPoolExecutor(READERS, thread_name_prefix="reader")
+        self._sender = sender
+        self._readers = _Workers(*READERS, queue_length)
+        self._referees = _Workers(*REFEREES, queue_length)
+        self._searches, self._searchers = Turns(*SEARCHES, queue_length), Searchers(SEARCHES[0])
         self._budget_bytes = budget_bytes
         self._free_bytes = budget_bytes
         self._memory_freed = threading.Condition()
 
     def run(self, work: Callable[[], Result]) -> Result:
         """Do work on pictures of a known, small size, in turn with the uploads. Raises `busy`."""
-        if not self._places.acquire(blocking=False):
-            raise BlocksightError(
-                "busy", f"Busy: {self._queue_length} photos are waiting. Retry in a few seconds."
-            )
-        try:
-            return self._readers.submit(work).result()
-        finally:
-            self._places.release()
+        return self._readers.run(self._sender(), work)
 
     def decode(self, upload: IO[bytes], work: Callable[[bytes], Result]) -> Result:
         """Hand an upload's bytes to `work` once there is memory to decode them."""
@@ -71,14 +89,29 @@ class DecodeQueue:
 
     def look(self, upload: IO[bytes], work: Callable[[bytes], Result]) -> Result:
         """`decode`, for a referee's frame or photo."""
-        return self.decode(upload, work)
+
+        def if_small() -> list[Result]:
+            data = upload.read()
+            upload.seek(0)
+            return [work(data)] if decode_cost_bytes(data) <= FRAME_BYTES else []
+
+        done = self._referees.run(self._sender(), if_small)
+        return done[0] if done else self.decode(upload, work)
 
     def think(self, work: Callable[[], Result]) -> Result:
-        """Do a long search."""
-        return work()
+        """Do a long search, in the caller's thread. Raises `busy`."""
+        with self._searches.turn(self._sender()):
+            return work()
+
+    def search(self, work: Callable[[], Result]) -> Result:
+        """Do a long search in another process, so `work` must pickle. Raises `busy`."""
+        with self._searches.turn(self._sender()):
+            return self._searchers.run(work)
 
     def close(self) -> None:
-        self._readers.shutdown(cancel_futures=True)
+        self._searchers.close()
+        for workers in (self._readers, self._referees):
+            workers.threads.shutdown(cancel_futures=True)
 
     @contextmanager
     def _memory(self, cost_bytes: int) -> Iterator[None]:

@@ -13,12 +13,14 @@ from blocksight.engine.errors import BlocksightError, NoBoardError
 from blocksight.games import AUTO
 from blocksight.model.saved import SCHEMA
 from blocksight.reading.photos import no_board
+from blocksight.webui.rates import CrowdedError, RateError
 
 RETRY_SECONDS = 2
 
 # Any other code is a request that cannot be used as it is: 400.
 _STATUS_OF_CODE = {
     "not-joined": HTTPStatus.UNAUTHORIZED,
+    "behind-proxy": HTTPStatus.FORBIDDEN,
     "foreign-host": HTTPStatus.FORBIDDEN,
     "foreign-origin": HTTPStatus.FORBIDDEN,
     "host-only": HTTPStatus.FORBIDDEN,
@@ -34,6 +36,9 @@ _STATUS_OF_CODE = {
     "too-large": HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
     "no-board": HTTPStatus.UNPROCESSABLE_ENTITY,
     "busy": HTTPStatus.TOO_MANY_REQUESTS,
+    "rate-limited": HTTPStatus.TOO_MANY_REQUESTS,
+    "too-many-tables": HTTPStatus.TOO_MANY_REQUESTS,
+    "server-full": HTTPStatus.INSUFFICIENT_STORAGE,
     "bad-store": HTTPStatus.INTERNAL_SERVER_ERROR,
     "store-unavailable": HTTPStatus.SERVICE_UNAVAILABLE,
     "disk-full": HTTPStatus.INSUFFICIENT_STORAGE,
@@ -57,10 +62,16 @@ def failure(error: BlocksightError, status: int | None = None, **extra: Any) -> 
             schema=SCHEMA, **extra, error={"code": error.code, "message": error.message}
         )
     else:
-        response = make_response(render_template("error.html", error=error))
+        is_at_the_door = error.code == "not-joined" or request.blueprint == "joining"
+        page = "club/join.html" if is_at_the_door else "error.html"
+        response = make_response(render_template(page, error=error))
     response.status_code = status
     if error.code == "busy":
         response.headers["Retry-After"] = str(RETRY_SECONDS)
+    if isinstance(error, RateError):
+        response.headers["Retry-After"] = str(error.seconds)
+    if isinstance(error, CrowdedError):
+        response.headers["Connection"] = "close"
     return response
 
 

@@ -1,5 +1,6 @@
 """cheroot, sized for a room of phones, speaking HTTP and HTTPS on the same port."""
 
+import errno
 import io
 import socket
 import ssl
@@ -27,7 +28,8 @@ _DISCARD_BYTES = 64 * 1024
 class _Request(HTTPRequest):  # type: ignore[misc]
     def send_headers(self) -> None:
         """Drop the body of a refused upload bit by bit; cheroot would hold it all in memory."""
-        if self.chunked_read or self.status.startswith(b"408"):
+        is_last = self.status.startswith(b"408") or (b"Connection", b"close") in self.outheaders
+        if self.chunked_read or is_last:
             self.close_connection = True
         elif not self.status.startswith(b"413"):
             while self.rfile.remaining > 0 and self.rfile.read(_DISCARD_BYTES):
@@ -103,6 +105,9 @@ class WebServer(Server):  # type: ignore[misc]
         try:
             self.prepare()
         except OSError as error:
+            if f"[Errno {errno.EADDRNOTAVAIL}]" in str(error):  # cheroot keeps only the words
+                message = f"{address} is not an address of this computer. Check --bind."
+                raise BlocksightError("bad-option", message) from error
             raise BlocksightError(
                 "port-in-use",
                 f"Cannot listen on port {port}: it is taken or reserved. Is blocksight running "

@@ -45,6 +45,23 @@ def test_a_foreign_origin_is_refused(host, origin):
     assert host.get("/api/v1/games").json["games"] == []
 
 
+@pytest.mark.parametrize(
+    "sign",
+    [
+        {"SERVER_PROTOCOL": "HTTP/1.0"},
+        {"HTTP_X_FORWARDED_FOR": "127.0.0.1"},
+        {"HTTP_X_FORWARDED_PROTO": "https", "HTTP_HOST": "games.test"},
+        {"HTTP_FORWARDED": "for=192.0.2.7"},
+        {"HTTP_X_REAL_IP": "192.0.2.7"},
+        {"HTTP_VIA": "1.1 Caddy"},
+    ],
+)
+def test_without_public_any_sign_of_a_proxy_is_refused_with_the_remedy(host, sign):
+    for path in ("/", "/api/v1/backup.zip"):
+        response = host.get(path, environ_overrides=sign)
+        assert (response.status_code, "--public" in response.text) == (403, True)
+
+
 def test_without_lan_nobody_else_gets_in(tmp_path):
     with closing(open_services(tmp_path)) as services:
         client, key = create_app(services).test_client(), services.invitation()[0]
@@ -57,7 +74,7 @@ def test_a_phone_that_has_not_scanned_the_code_is_shut_out_of_everything(app):
     phone = phone_of(app)
     assert phone.get("/join/wrong").status_code == phone.get("/join/é").status_code == 401
     for rule in app.url_map.iter_rules():
-        if rule.endpoint not in ("access.join", "assets.file", "static"):
+        if rule.endpoint.split(".")[0] not in ("joining", "shared", "assets", "static"):
             path = rule.build(dict.fromkeys(rule.arguments, 1))[1]
             for method in rule.methods:
                 assert phone.open(path, method=method).status_code == 401, (method, path)
@@ -88,6 +105,17 @@ def test_a_guest_scores_and_corrects_but_does_not_delete_or_configure(guest):
     assert guest.get(path).json["title"] == "ours"
 
 
+def test_a_guest_turns_hints_off_but_not_on_and_revisions_say_who_it_was(guest, host):
+    at_the_computer = {"headers": {"Host": "localhost"}}
+    path = f"/api/v1/games/{new_game(guest, grid('B'))['id']}"
+    assert guest.patch(path, json={"revision": 1, "hints": False}).status_code == 200
+    assert failure_of(guest.patch(path, json={"revision": 2, "hints": True})) == (403, "host-only")
+    assert guest.post(f"{path}/revisions/1/restore").json["hints"] is False
+    assert host.patch(path, json={"revision": 3, "hints": True}, **at_the_computer).json["hints"]
+    revisions = guest.get(f"{path}/revisions").json["revisions"]
+    assert [each["by"] for each in revisions] == ["host", "guest", "guest", "guest"]
+
+
 def test_a_new_code_shuts_out_earlier_guests(guest, host):
     assert guest.get("/").status_code == 200
     url = host.post("/api/v1/invitation", headers={"Host": "localhost"}).json["url"]
@@ -99,7 +127,7 @@ def test_a_code_and_the_phones_that_it_let_in_last_a_day(guest, services, monkey
     key, now = services.invitation()[0], time.time()
     for hours, status in ((23, 200), (25, 401)):
         monkeypatch.setattr(
-            "blocksight.webui.services.time.time", lambda later=hours * 3600: now + later
+            "blocksight.webui.keys.time.time", lambda later=hours * 3600: now + later
         )
         assert guest.get("/").status_code == status
     assert guest.get(f"/join/{key}").status_code == 401

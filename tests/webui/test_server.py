@@ -8,6 +8,7 @@ import socket
 import ssl
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from dataclasses import replace
@@ -17,7 +18,7 @@ from types import SimpleNamespace
 import pytest
 from PIL import Image
 
-from benchmarks.serving import LAN_NAME, LOOPBACK, serving
+from benchmarks.serving import LAN_NAME, LOOPBACK, anew, serving
 from blocksight.cli import main
 from blocksight.engine.errors import BlocksightError
 from blocksight.webui import lan
@@ -25,7 +26,8 @@ from blocksight.webui.app import create_app
 from blocksight.webui.certificate import tls_context
 from blocksight.webui.decode_queue import DecodeQueue
 from blocksight.webui.server import WebServer
-from tests.material import failure_of, form
+from blocksight.webui.turns import Turns
+from tests.material import bare_table, failure_of, form
 
 
 def test_thirty_phones_at_once_each_get_their_own_answer(server, sample):
@@ -39,7 +41,9 @@ def test_thirty_phones_at_once_each_get_their_own_answer(server, sample):
         grids.append(rows)
         rows = ["".join(column) for column in zip(*reversed(rows), strict=True)]
     with ThreadPoolExecutor(30) as phones:
-        replies = list(phones.map(lambda n: server.upload("/games", photos[n % 4]), range(30)))
+        replies = list(
+            phones.map(lambda n: server.upload("/games", anew(photos[n % 4])), range(30))
+        )
     assert [game["answer"]["grid"] for _, game in replies] == [grids[n % 4] for n in range(30)]
     assert len(server.call("GET", "/games?limit=50")[1]["games"]) == 30
 
@@ -69,6 +73,57 @@ def test_decodes_run_together_only_within_the_memory_budget(monkeypatch):
         assert not run_together(51, patience=0.3)
         with pytest.raises(BlocksightError, match="too much memory"):
             queue.decode(io.BytesIO(bytes(101)), len)
+
+
+def test_a_club_that_fills_its_queues_keeps_no_other_club_and_no_referee_waiting():
+    club, started, stuck = threading.local(), threading.Semaphore(0), threading.Event()
+
+    def slow_upload():
+        club.name = "busy"
+        queue.run(lambda: (started.release(), stuck.wait()))
+
+    with closing(DecodeQueue(lambda: club.name)) as queue, ThreadPoolExecutor(20) as phones:
+        try:
+            for _ in range(20):
+                phones.submit(slow_upload)
+            assert started.acquire(timeout=30) and started.acquire(timeout=30)
+            for club.name in ("busy", "other"):
+                assert queue.look(io.BytesIO(bare_table()), len) > 0
+            assert queue.run(lambda: "read") == "read"
+            assert queue.search(os.getpid) != os.getpid()
+        finally:
+            stuck.set()
+
+
+def test_clubs_take_turns_however_many_jobs_one_has_sent():
+    turns, order = Turns(places=1, share=1, length=9), []
+
+    def job(club):
+        with turns.turn(club):
+            order.append(club)
+
+    with ThreadPoolExecutor(5) as pool, turns.turn("first"):
+        for count, club in enumerate("aaabb", 1):
+            pool.submit(job, club)
+            while sum(map(len, turns._waiting.values())) < count:
+                time.sleep(0.001)
+    assert "".join(order) == "ababa"
+
+
+@pytest.mark.parametrize(
+    ("flags", "remedy"),
+    [
+        (["--clubs", "3"], "--public"),
+        (["--bind", LOOPBACK], "--public"),
+        (["--public", "https://games.test", "--lan"], "--lan for a laptop"),
+        (["--public", "http://games.test"], "https://"),
+        (["--public", "https://games.test/blokus"], "no path"),
+        (["--public", "https://games.test", "--bind", "games.test"], "IP address"),
+    ],
+)
+def test_flags_that_cannot_work_are_refused_with_the_remedy(run, flags, remedy):
+    status, _, err = run("serve", "--port", 0, *flags)
+    assert (status, remedy in err) == (2, True)
 
 
 def test_a_hundred_stalled_uploads_hold_nobody_up_and_log_nothing(server, sample, caplog, capfd):
@@ -137,7 +192,9 @@ def test_with_no_room_left_saves_are_refused_and_confirmed_games_stay(tmp_path, 
     with serving(tmp_path) as server:
         # From outside: running code between fork and exec can deadlock a process with threads.
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (room, room))
-        while (reply := server.upload("/games", sample.data))[0] == 201 and len(confirmed) < 50:
+        while (reply := server.upload("/games", anew(sample.data)))[0] == 201 and len(
+            confirmed
+        ) < 50:
             confirmed.append(reply[1])
         assert (reply[0], reply[1]["error"]["code"]) == (507, "disk-full")
         assert server.upload("/read", bytes(2 * room))[1]["error"]["code"] == "disk-full"
@@ -145,7 +202,7 @@ def test_with_no_room_left_saves_are_refused_and_confirmed_games_stay(tmp_path, 
         server.process.kill()
     with serving(tmp_path) as server:
         assert [server.call("GET", f"/games/{game['id']}")[1] for game in confirmed] == confirmed
-        assert server.upload("/games", sample.data)[0] == 201
+        assert server.upload("/games", anew(sample.data))[0] == 201
 
 
 def test_lan_prints_a_code_and_serves_https_past_a_silent_connection(tmp_path):

@@ -6,8 +6,8 @@ from flask import Blueprint, Response, jsonify, request
 
 from blocksight.engine.errors import BlocksightError
 from blocksight.model.saved import SCHEMA
-from blocksight.webui.access import host_only
-from blocksight.webui.services import current_club
+from blocksight.webui.access import for_guests, for_strangers, host_only
+from blocksight.webui.services import current_club, current_keys
 
 PAGE_LENGTH = 25
 MAX_PAGE_LENGTH = 200
@@ -18,6 +18,7 @@ blueprint = Blueprint("history", __name__)
 
 
 @blueprint.get("/games")
+@for_strangers
 def games() -> Response:
     count = request.args.get("limit", type=int) if "limit" in request.args else PAGE_LENGTH
     if count is None or not 1 <= count <= MAX_PAGE_LENGTH:
@@ -36,15 +37,18 @@ def deleted() -> Response:
 @host_only
 def erase(game_id: str) -> Response:
     current_club().erase(game_id)
+    current_keys().end_share(game_id)
     return Response(status=HTTPStatus.NO_CONTENT)
 
 
 @blueprint.get("/photos/<photo_id>.jpg")
+@for_guests
 def photo(photo_id: str) -> Response:
     return _jpeg(current_club().store.photos.get(photo_id).jpeg)
 
 
 @blueprint.get("/photos/<photo_id>/thumbnail.jpg")
+@for_guests
 def thumbnail(photo_id: str) -> Response:
     return _jpeg(current_club().store.photos.thumbnail(photo_id))
 

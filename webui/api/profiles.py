@@ -11,13 +11,14 @@ from blocksight.games import GAME_NAMES
 from blocksight.model.saved import SCHEMA
 from blocksight.reading.profiles import profile_to_dict
 from blocksight.vision.lens import Lens
-from blocksight.webui.access import host_only
+from blocksight.webui.access import for_guests, host_only
 from blocksight.webui.services import current_club
 
 blueprint = Blueprint("profiles", __name__)
 
 
 @blueprint.get("/profiles/<name>")
+@for_guests
 def fetch(name: str) -> Response:
     return _answer_with(current_club().profiles.load(name))
 

@@ -11,15 +11,22 @@ from blocksight.export.as_json import games_as_json
 from blocksight.export.formats import content_of, mime_types
 from blocksight.model.saved import SCHEMA
 from blocksight.model.stamps import local_time
-from blocksight.webui.access import ANY_SIZE, accepts_upload, host_only
+from blocksight.webui.access import (
+    ANY_SIZE,
+    accepts_upload,
+    for_guests,
+    host_founds_club,
+    host_only,
+)
 from blocksight.webui.api.bodies import uploaded
 from blocksight.webui.api.study import answer_at
-from blocksight.webui.services import current_club
+from blocksight.webui.services import current_club, services
 
 blueprint = Blueprint("transfer", __name__)
 
 
 @blueprint.get("/games/<game_id>/export.<extension>")
+@for_guests
 def export_game(game_id: str, extension: str) -> Response:
     stored, game = current_club().store.games.get(game_id), answer_at(game_id).played
     types = mime_types(game.name)
@@ -34,12 +41,14 @@ def export_game(game_id: str, extension: str) -> Response:
 
 
 @blueprint.get("/export.json")
+@for_guests
 def export_json() -> Response:
     games = current_club().store.games.everything()
     return download(games_as_json(games), "application/json", "blocksight-history.json")
 
 
 @blueprint.get("/export.csv")
+@for_guests
 def export_csv() -> Response:
     games = current_club().store.games.everything()
     return download(games_as_csv(games), "text/csv", "blocksight-history.csv")
@@ -59,10 +68,12 @@ def backup() -> Response:
 
 @blueprint.post("/import")
 @accepts_upload(ANY_SIZE)
-@host_only
+@host_founds_club
+@for_guests
 def import_file() -> Response:
-    imported = current_club().restore(uploaded("file").stream)
-    current_club().standings()  # now, so that they open at once
+    club, stream = current_club(), uploaded("file").stream
+    imported = services().queue.run(lambda: club.restore(stream))
+    club.standings()  # now, so that they open at once
     return jsonify(schema=SCHEMA, imported=imported.ids, already_here=imported.already_here)
 
 

@@ -16,7 +16,7 @@ from blocksight.engine.errors import BlocksightError
 from blocksight.engine.fields import MAX_BOARD_SIDE, Field
 from blocksight.model.saved import SCHEMA
 from blocksight.vision.photo import MAX_FILE_BYTES, load_photo
-from blocksight.webui.access import accepts_upload, host_only
+from blocksight.webui.access import accepts_upload, for_guests, host_only
 from blocksight.webui.api.bodies import json_body, uploaded
 from blocksight.webui.api.profiles import use_profile
 from blocksight.webui.services import current_club, services
@@ -29,12 +29,14 @@ pages = Blueprint("blockness_pages", __name__)
 
 
 @pages.get("/kit")
+@host_only
 def kit() -> str:
     return render_template("kit.html")
 
 
 @api.post("/kit/lake")
 @accepts_upload(MAX_FILE_BYTES)
+@for_guests
 def read_lake() -> Response:
     lake, warnings = services().queue.decode(
         uploaded("photo").stream, lambda data: survey_lake(load_photo(data))
@@ -44,6 +46,7 @@ def read_lake() -> Response:
 
 @api.post("/kit/segments")
 @accepts_upload(MAX_FILE_BYTES)
+@for_guests
 def read_segments() -> Response:
     found = services().queue.decode(
         uploaded("photo").stream, lambda data: measure_segments(load_photo(data))
@@ -53,6 +56,7 @@ def read_segments() -> Response:
 
 
 @api.post("/kit/levels")
+@for_guests
 def sort_into_levels() -> Response:
     segments = _segments(_body("segments"))
     tops = level_tops([each.top for each in segments])

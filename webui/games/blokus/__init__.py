@@ -23,6 +23,7 @@ pages = Blueprint("blokus_pages", __name__)
 
 
 @pages.get("/calibrate")
+@host_only
 def calibrate() -> str:
     return render_template("calibrate.html")
 
