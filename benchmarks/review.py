@@ -49,7 +49,7 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=20, help="of each kind")
     args = parser.parse_args()
     for variant in (VARIANTS[name] for name in args.game):
-        gains, seconds = [], []
+        gains, costs, seconds = [], [], []
         for seed in range(FIRST_SEED, FIRST_SEED + args.games):
             moves = playout(Random(seed), variant, player=middling)
             record, began = Record(Position.empty(variant)).with_moves(moves), time.process_time()
@@ -61,11 +61,13 @@ def main() -> None:
                     fmean(final_lead(earlier, move, record, rng) for _ in range(PLAYOUTS))
                     for move in (moment.better, moment.played)
                 )
+                costs.append(moment.cost)
                 gains.append(better - played)
         print(
             f"{variant.name}: in {sum(gain > 0 for gain in gains)} of {len(gains)} moments from "
             f"{args.games} games the better move ends ahead, by {fmean(gains):.1f} points on "
-            f"average; a review takes {median(seconds):.1f} s",
+            f"average, where the review said {fmean(costs):.1f}; "
+            f"a review takes {median(seconds):.1f} s",
             flush=True,
         )
 

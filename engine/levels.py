@@ -46,6 +46,7 @@ def checked_level(level: object) -> int:
     return level
 
 
-def noticed(moves: Sequence[Move], count: int | None, rng: Random) -> list[Move]:
-    """The moves that a player sees who notices only so many, or all."""
-    return rng.sample(moves, count) if count and count < len(moves) else list(moves)
+def noticed(moves: Sequence[Move], average: float | None, rng: Random) -> list[Move]:
+    """The moves that a player sees who notices only so many on average, or all."""
+    count = len(moves) if average is None else int(average + rng.random())
+    return rng.sample(moves, count) if count < len(moves) else list(moves)

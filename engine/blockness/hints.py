@@ -17,8 +17,8 @@ from blocksight.engine.levels import HINT_LEVEL, LEVELS, checked_level, noticed
 CROWDING_OTHERS = 1.0
 SPENDING_A_LEVEL = 0.3
 SPENDING_A_PITCH = -0.1  # long segments are the hardest to fit later, so they go early
-# How many of its moves a player of each level sees; None for all.
-NOTICES = {1: 2, 2: 4, 3: 12, 4: None, 5: None}
+# How many of its moves a player of each level sees, on average; None for all.
+NOTICES = {1: 1.25, 2: 3, 3: 10, 4: None, 5: None}
 # The top level plays its best few moves out, until it has made so many moves in all.
 FINALISTS, PLAYOUT_MOVES = 5, 5000
 # How far a seated player's mood sways the worth of a move.

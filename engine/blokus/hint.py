@@ -1,7 +1,6 @@
 """A strong move, and why."""
 
 from dataclasses import dataclass
-from random import Random
 
 from blocksight.engine.blokus.bitboard import Bitboard
 from blocksight.engine.blokus.choices import corners_of
@@ -70,8 +69,7 @@ def suggest(
 ) -> Suggestion | None:
     """None if the colour cannot move. The same arguments always give the same move."""
     strength, position = STRENGTHS[checked_level(level)], record.position
-    rng = None if seed is None else Random(f"{seed} {position.occupied}")
-    if (mask := search_for(record, colour, options).best(strength, rng)) is None:
+    if (mask := search_for(record, colour, options).best(strength, seed)) is None:
         return None
     blocked = 0
     for rival in rivals_of(record, colour, options):

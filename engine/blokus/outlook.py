@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
 
 from blocksight.engine.blokus.bitboard import STRIDE, Bitboard
 from blocksight.engine.blokus.moves import placements
@@ -28,8 +29,10 @@ Net = Sequence[tuple[Floats, Floats]]
 
 NETS_FILE = "outlook.json"
 SPARE_ROWS = 2
+SCRATCH_BYTES = 16 << 20
 # A piece reaches four steps from its corner. The next may then slip through a diagonal gap.
 EDGE_STEPS, CORNER_STEPS = 4, 3
+_THREADS = ThreadpoolController().select(user_api="blas")
 _SIZES = np.array([piece.size for piece in PIECES], np.float32)
 _LAST_BONUSES = [ALL_PLACED_BONUS + SINGLE_LAST_BONUS * (piece is SINGLE) for piece in PIECES]
 
@@ -51,6 +54,9 @@ class Outlook:
     """Lists, makes and values the moves of one variant."""
 
     def __init__(self, variant: Variant, net: Net) -> None:
+        # Once it has freed a block this large, the C library keeps smaller ones for their next use.
+        # Otherwise half of a search goes on getting memory from the system.
+        np.empty(SCRATCH_BYTES, np.uint8)
         self.variant, self.net = variant, net
         self.masks = placements(variant.board, variant.board, PIECES)
         """Every place of every piece, smallest first. A move is an index into them."""
@@ -101,10 +107,11 @@ class Outlook:
     def final_points(self, positions: Positions, mover: int) -> Floats:
         """What each seat may expect to end with, by position and then by seat."""
         values = features(positions, mover)
-        for weights, biases in self.net:
-            values = values @ weights
-            values += biases
-            np.maximum(values, 0, out=values)
+        with _THREADS.limit(limits=1):  # on products this small, more only get in each other's way
+            for weights, biases in self.net:
+                values = values @ weights
+                values += biases
+                np.maximum(values, 0, out=values)
         to_come = values.take(np.arange(len(positions.room)) - mover, 1)
         return positions.points.T + to_come
 

@@ -22,25 +22,28 @@ from blocksight.engine.levels import noticed
 
 
 class Strength(NamedTuple):
-    notices: int | None
-    """How many of its moves a player sees; None for all."""
+    notices: float | None
+    """How many of its moves a player sees, on average; None for all."""
     work: int
     """How many positions it values in looking ahead, on the Duo board."""
 
 
 STRENGTHS = {
-    1: Strength(2, 0),
-    2: Strength(8, 0),
-    3: Strength(60, 0),
+    1: Strength(1.25, 0),
+    2: Strength(5, 0),
+    3: Strength(40, 0),
     4: Strength(None, 60_000),
-    5: Strength(None, 600_000),
+    5: Strength(None, 500_000),
 }
-# What else counts as work: listing a position's moves, and each step down the tree.
-LISTING_WORK, STEP_WORK = 150, 3
+# What else counts as work: valuing a position of the large board, listing a colour's moves,
+# setting out to value them, and a step down the tree.
+LARGE_BOARD_WORK, LISTING_WORK, BATCH_WORK, STEP_WORK = 3.5, 30, 150, 3
 # How many moves of a position are followed, and how many are valued.
 WIDTH, PLENTY = 20, 200
 # In points: how far a glance is trusted, how much an untried move tempts, and a player's mood.
 GLANCE_ERROR, CURIOSITY, WHIM = 1.5, 8.0, 0.25
+# The second best move seldom gets more than this share of the visits to come.
+RIVALS_SHARE = 0.7
 
 
 class Seat(NamedTuple):
@@ -102,15 +105,16 @@ class Search:
             self._to_leads[: len(seats), at] = shares
         self._seats = len(seats)
         self._spent = 0.0
-        self._dearness = 1 if variant.starts_opposite else 3
+        self._dearness = 1 if variant.starts_opposite else LARGE_BOARD_WORK
 
-    def best(self, strength: Strength, rng: Random | None = None) -> Bitboard | None:
-        """The first seat's move, or None if it has none. It varies with `rng`."""
+    def best(self, strength: Strength, seed: int | None = None) -> Bitboard | None:
+        """The first seat's move, or None if it has none. It varies with the seed."""
         moves = self.outlook.moves(self.start, 0)
         if not len(moves):
             return None
-        moves = np.array(noticed(moves.tolist(), strength.notices, rng or Random(0)))
-        whims = np.array([rng.gauss(0, WHIM) if rng else 0 for _ in moves], np.float32)
+        rng = Random(f"{seed} {self.start.room.tolist()}")
+        moves = np.array(noticed(moves.tolist(), strength.notices, rng))
+        whims = np.array([0 if seed is None else rng.gauss(0, WHIM) for _ in moves], np.float32)
         root = self._node(self.start, 0, moves, whims)
         self._grow(root, strength.work)
         return self.outlook.masks[root.moves[root.visits.index(max(root.visits))]]
@@ -135,12 +139,13 @@ class Search:
         return np.array([self.outlook.move_of[mask]])
 
     def _grow(self, root: _Node, work: int) -> None:
-        """Until the work is spent, or what is left could no longer change the most visited move."""
+        """Until the work is spent, or what is left is unlikely to change the most visited move."""
         self._spent = 0
         while len(root.moves) > 1 and self._spent < work:
             self._visit(root)
             second, first = sorted(root.visits)[-2:]
-            if first - second > root.total * (work / self._spent - 1) * 0.7:
+            visits_left = root.total * (work / self._spent - 1)
+            if first - second > RIVALS_SHARE * visits_left:
                 return
 
     def _visit(self, node: _Node) -> list[float]:
@@ -157,7 +162,7 @@ class Search:
     def _next(self, position: Positions, mover: int) -> _Node | list[float]:
         for later in range(1, self._seats + 1):
             seat = (mover + later) % self._seats
-            self._spent += LISTING_WORK / 5
+            self._spent += LISTING_WORK
             if len(moves := self.outlook.moves(position, seat)):
                 if len(moves) > PLENTY:  # the smaller pieces can wait
                     sizes = self.outlook.sizes[moves]
@@ -169,7 +174,7 @@ class Search:
     def _node(
         self, position: Positions, seat: int, moves: NDArray[np.intp], whims: Floats | float = 0
     ) -> _Node:
-        self._spent += LISTING_WORK + self._dearness * len(moves)
+        self._spent += BATCH_WORK + self._dearness * len(moves)
         after = self.outlook.after(position, seat, moves)
         leads = self.outlook.final_points(after, seat) @ self._to_leads
         leads[:, seat] += whims

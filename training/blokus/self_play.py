@@ -100,7 +100,7 @@ def fit(model: torch.nn.Sequential, seen: Floats, to_come: Floats, rate: float) 
     return float(np.mean(losses[-100:]) ** 0.5 * POINTS_UNIT)
 
 
-def train(variant: Variant, state_file: Path, seconds: float, rate: float) -> Net:
+def train(variant: Variant, state_file: Path, seconds: float, rate: float) -> None:
     outlook, seats = Outlook(variant, []), len(variant.colours)
     width = features(opening(outlook, np.random.default_rng(0)), 0).shape[1]
     torch.manual_seed(0)
@@ -128,11 +128,15 @@ def train(variant: Variant, state_file: Path, seconds: float, rate: float) -> Ne
         scale = scale or (seen.mean(0), seen.std(0) + 0.3)
         error = fit(model, (seen - scale[0]) / scale[1], to_come, rate)
         outlook.net = as_net(model, *scale)
-        print(
-            f"round {rounds}: {error:.2f} points, {time.process_time() - began:.0f} s", flush=True
-        )
-    torch.save((model, rounds, scale, seen, to_come), state_file)
-    return outlook.net
+        torch.save((model, rounds, scale, seen, to_come), state_file)
+        save(outlook.net, variant)
+        print(f"round {rounds}: {error:.2f} points, {time.process_time():.0f} s of CPU", flush=True)
+
+
+def save(net: Net, variant: Variant) -> None:
+    nets = json.loads(NETS.read_text())
+    nets[variant.name] = [[each.astype(float).round(4).tolist() for each in layer] for layer in net]
+    NETS.write_text(json.dumps(nets, separators=(",", ":")) + "\n")
 
 
 def main() -> None:
@@ -143,10 +147,7 @@ def main() -> None:
     parser.add_argument("--rate", type=float, default=0.003)
     args = parser.parse_args()
     torch.set_num_threads(1)
-    net = train(VARIANTS[args.game], args.state, args.seconds, args.rate)
-    nets = json.loads(NETS.read_text()) if NETS.exists() else {}
-    nets[args.game] = [[each.astype(float).round(4).tolist() for each in layer] for layer in net]
-    NETS.write_text(json.dumps(nets, separators=(",", ":")) + "\n")
+    train(VARIANTS[args.game], args.state, args.seconds, args.rate)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ import pytest
 
 from blocksight.calibration.profile import Profile
 from blocksight.engine.blockness import default_kit
-from blocksight.engine.blokus import DUO, Position, largest_first, playout
+from blocksight.engine.blokus import DUO, Position, playout
 from blocksight.engine.blokus.record import Record
 from blocksight.export.formats import content_of
 from blocksight.games import game_named
@@ -251,18 +251,19 @@ def test_save_replaces_its_own_file_and_no_other(run, save, tmp_path, extension)
     assert (status, out.read_text(), "did not write" in err) == (2, RECORD, True)
 
 
-def test_review_names_moves_as_moves_prints_them(run, save):
-    def wasteful(position, moves, rng):
-        return moves[0]
-
-    moves = playout(Random(1), DUO, player={"blue": wasteful, "yellow": largest_first})[:10]
+def test_review_names_a_players_own_moves_as_moves_prints_them(run, save):
+    moves = playout(Random(1), DUO, player=lambda _, moves, __: moves[0])[:4]
     path = save(
         content_of(Game(game_named("duo"), Record(Position.empty(DUO)).with_moves(moves)), "blksgf")
     )
-    moment = json.loads(run("review", path, "--json")[1])["moments"][0]
-    listed = run("moves", path, "--colour", moment["colour"], "--at", moment["move"] - 1)[
-        1
-    ].splitlines()
+    [moment] = json.loads(run("review", path, "--colour", "orange", "--json")[1])["moments"]
+    assert (moment["move"], moment["colour"]) == (4, "yellow")
+    listed = run("moves", path, "--colour", "yellow", "--at", 3)[1].splitlines()
     assert {moment["played"], moment["better"]} <= set(listed)
-    assert moment["message"] in (text := run("review", path)[1])
+    assert moment["message"] in (text := run("review", path, "--colour", "yellow")[1])
     assert "Played" in text
+
+
+def test_a_hint_takes_a_level(run, save):
+    ask = ("hint", save(RECORD), "--colour", "yellow")
+    assert run(*ask, "--level", 1)[1] == run(*ask, "--level", 1)[1] != run(*ask)[1]

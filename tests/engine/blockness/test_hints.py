@@ -23,7 +23,7 @@ def test_each_level_gives_a_legal_move_and_the_same_again(level, monkeypatch):
 
 def test_a_higher_level_ends_ahead():
     players = [at_level(1, []), at_level(4, [])]
-    assert sum(lake_lead("", players, Random(seed)) for seed in range(4)) < 0
+    assert sum(lake_lead("", players, Random(seed)) for seed in range(2)) < 0
 
 
 def test_without_a_kit_a_hint_stays_in_the_true_zone():

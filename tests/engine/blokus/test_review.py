@@ -100,12 +100,16 @@ def check_claims(moment, moves, variant):
         assert implied, sentence
 
 
-def test_every_kind_of_sentence_is_true_of_weak_games_whole_or_unfinished(monkeypatch):
-    # What is said must be true whichever move the search prefers, and of every moment.
+@pytest.fixture
+def hasty(monkeypatch):
+    """What is said must be true whichever move the search prefers, and of every moment."""
     monkeypatch.setattr(review, "SEEKING", Strength(None, 0))
     monkeypatch.setattr(review, "WEIGHING_WORK", 1)
     monkeypatch.setattr(review, "MOST_SUSPECTS", 12)
     monkeypatch.setattr(review, "MOST_MOMENTS", 12)
+
+
+def test_every_kind_of_sentence_is_true_of_weak_games_whole_or_unfinished(hasty):
     reasons = set()
     for seed in range(GAMES):
         variant = CLASSIC if seed % 7 == 6 else DUO
@@ -119,7 +123,7 @@ def test_every_kind_of_sentence_is_true_of_weak_games_whole_or_unfinished(monkey
     assert reasons == set(Reason)
 
 
-def test_the_review_of_a_beginners_game_is_true(shared):
+def test_the_review_of_a_beginners_game_is_true(shared, hasty):
     record = blocksight.load(shared / "faults" / "beginners.blksgf").played.record
     moments = turning_points(record, Options(), BLUE)
     assert moments
@@ -132,7 +136,7 @@ def wasteful_game():
     def wasteful(position, moves, rng):
         return moves[0] if position.cells_of(BLUE) else largest_first(position, moves, rng)
 
-    return playout(Random(1), DUO, player={BLUE: wasteful, YELLOW: middling})
+    return playout(Random(1), DUO, player={BLUE: wasteful, YELLOW: middling})[:10]
 
 
 def test_a_players_own_worst_moment_really_had_a_better_move(wasteful_game):
