@@ -20,7 +20,7 @@ SPENDING_A_PITCH = -0.1  # long segments are the hardest to fit later, so they g
 # How many of its moves a player of each level sees, on average; None for all.
 NOTICES = {1: 1.25, 2: 3, 3: 10, 4: None, 5: None}
 # The top level plays its best few moves out, until it has made so many moves in all.
-FINALISTS, PLAYOUT_MOVES = 5, 5000
+FINALISTS, PLAYOUT_MOVES = 5, 3000
 # How far a seated player's mood sways the worth of a move.
 WHIM = 0.03
 

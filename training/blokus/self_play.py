@@ -22,7 +22,9 @@ HIDDEN = 64, 32
 TRACE = 0.7
 # How often a move is any at all, and by how many points the others are misjudged.
 STRAY_SHARE, NOISE_POINTS = 0.06, 0.4
-MOST_MOVES = 150
+# A player weighs only so many moves, most of them of large pieces.
+MOST_MOVES = {"duo": 150, "blokus": 70}
+FIRST_MOVES = 30
 ROUND_POSITIONS, KEPT_POSITIONS, BATCH, EPOCHS = 20_000, 200_000, 256, 2
 POINTS_UNIT = 10
 
@@ -47,14 +49,14 @@ def lessons(outlook: Outlook, rng: np.random.Generator) -> Iterator[tuple[Floats
     """One game: what the net saw after each move, and the points that were to come."""
     position, steps = opening(outlook, rng), list[tuple[Positions, int, Floats, Floats]]()
     able = [seat for seat, hand in enumerate(position.hands) if hand.any()]
-    others = len(able) - 1
+    others, most = len(able) - 1, MOST_MOVES[outlook.variant.name]
     while able:
         for seat in tuple(able):
             if not len(moves := outlook.moves(position, seat)):
                 able.remove(seat)
                 continue
             liking = 1.5 * outlook.sizes[moves] + rng.gumbel(size=len(moves))
-            moves = moves[np.argsort(-liking)[: MOST_MOVES if len(steps) > others else 30]]
+            moves = moves[np.argsort(-liking)[: most if len(steps) > others else FIRST_MOVES]]
             after = outlook.after(position, seat, moves)
             finals = outlook.final_points(after, seat)
             leads = finals[:, seat] - (finals.sum(1) - finals[:, seat]) / others
