@@ -4,7 +4,7 @@ from datetime import timedelta
 from typing import Any
 
 import segno
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, redirect, render_template, url_for
 from werkzeug.wrappers import Response
 
 from blocksight.club.room import MAX_TABLES

@@ -2,20 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
 
 from blocksight.club.store import Store, StoredGame
-from blocksight.club.thinker import Thinker
 from blocksight.engine.errors import BlocksightError
 from blocksight.engine.log import EntryKind
-from blocksight.games import display_of
+from blocksight.games import coach_of, display_of
+from blocksight.games.protocol import Placement
 from blocksight.model.game import Game
 from blocksight.model.pending import as_it_lies, is_cleared, looks_over, to_play
 from blocksight.model.rules import Json
 from blocksight.model.stamps import fingerprint
 
-InTurn = Callable[[Callable[[], None]], None]
-"""Does long work when its turn comes."""
+Search = Callable[[Callable[[], Placement | None]], Placement | None]
+"""Makes a long call where it holds nothing else up."""
 
 
 @dataclass(frozen=True)
@@ -49,8 +49,8 @@ def colour_due(game: Game) -> tuple[str | None, bool]:
     return turn.to_move or turn.likely, bool(turn.to_move)
 
 
-def offer_at(store: Store, table_id: str, thinker: Thinker, in_turn: InTurn) -> Offer | None:
-    """The move that waits to be made at a table. It is thought of once, for every phone.
+def offer_at(store: Store, table_id: str, search: Search) -> Offer | None:
+    """The move that waits to be made at a table. It is kept, so that every phone shows the same.
 
     Raises `no-kit` and `busy`.
     """
@@ -65,16 +65,12 @@ def offer_at(store: Store, table_id: str, thinker: Thinker, in_turn: InTurn) -> 
     if colour is None or colour not in game.computer:
         return None
     occasion = _occasion(stored, game, colour)
-
-    def think() -> None:
-        if not _is_for(store.tables.offer(table_id), occasion):  # another phone may be quicker
-            move = _thought(stored, game, colour, thinker)
-            store.tables.keep_offer(table_id, {"occasion": occasion, "move": move})
-
-    if not (_is_for(shown, occasion) or as_it_lies(stored.game).alerts or looks_over(stored.game)):
-        in_turn(think)
-        shown = store.tables.offer(table_id)
-    return Offer(shown["move"], is_sure) if _is_for(shown, occasion) and shown["move"] else None
+    if not shown or shown["occasion"] != occasion:
+        if as_it_lies(stored.game).alerts or looks_over(stored.game):
+            return None
+        shown = {"occasion": occasion, "move": _thought(stored, game, colour, search)}
+        store.tables.keep_offer(table_id, shown)
+    return Offer(shown["move"], is_sure) if shown["move"] else None
 
 
 def accept_as_laid(store: Store, table_id: str) -> None:
@@ -82,23 +78,20 @@ def accept_as_laid(store: Store, table_id: str) -> None:
     store.tables.keep_offer(store.tables.get(table_id).id, None)
 
 
-def _thought(stored: StoredGame, game: Game, colour: str, thinker: Thinker) -> Json | None:
+def _thought(stored: StoredGame, game: Game, colour: str, search: Search) -> Json | None:
     """The game's id is the seed, so that no two games go alike."""
-    move = thinker.move(game, colour, int(stored.id, 16))
+    hint, level, seed = coach_of(game.name).hint, game.computer[colour], int(stored.id, 16)
+    move = search(partial(hint, game.record, colour, game.seated, level, seed))
     if move and move.details.get("assumed"):
         message = "The computer plays only with a set that it knows. Teach it yours under Settings."
         raise BlocksightError("no-kit", message)
-    return move and move.to_dict()
+    return move.to_dict() if move else None
 
 
 def _occasion(stored: StoredGame, game: Game, colour: str) -> str:
     """The same for as long as the computer's move would be."""
     facts = stored.id, sorted(map(repr, game.pieces)), str(colour), game.computer.get(colour)
     return fingerprint(repr(facts).encode())
-
-
-def _is_for(shown: Json | None, occasion: str) -> bool:
-    return bool(shown and shown["occasion"] == occasion)
 
 
 def _laid_elsewhere(stored: StoredGame, game: Game, shown: Json) -> list[list[int]] | None:
@@ -108,5 +101,5 @@ def _laid_elsewhere(stored: StoredGame, game: Game, shown: Json) -> list[list[in
         return None
     before = game.with_record(game.rules.without_move(game.record, last.cells))
     cells = sorted(map(list, last.cells))
-    is_its_move = _is_for(shown, _occasion(stored, before, last.colour))
+    is_its_move = _occasion(stored, before, last.colour) == shown["occasion"]
     return cells if is_its_move and cells != sorted(shown["move"]["cells"]) else None

@@ -1,89 +1,128 @@
-// One followed game on the page: who must act, the scores, the board and the record.
+// One followed game on the page: who must act, the scores, the board, and the one thing to do next.
 
+import { api } from "../api.js";
 import { paletteOf } from "../colours.js";
 import { button, byId, goTo, html, icon, openDialog, show, showChanged } from "../dom.js";
 import { openCorrection } from "../game/correction.js";
 import { showDetails } from "../game/details.js";
-import { cardsOf, showCard } from "../game/notices.js";
+import { isNamed } from "../game/names.js";
+import { cardsOf, foulPicture, showCard } from "../game/notices.js";
 import { openPlayers } from "../game/players.js";
+import { showScores } from "../game/score-sheet.js";
 import { GameSession } from "../game/session.js";
 import { share } from "../game/share-picture.js";
-import { listed, notice, reporting } from "../messages.js";
-import { badge, caveats, headline, namesOf, reasonOf, scoreTiles } from "../result.js";
+import { notice, reporting } from "../messages.js";
+import { badge, caveats } from "../result.js";
 import { boardPicture } from "../study/board.js";
+import { Seat, openSeats, seatCard } from "./seat.js";
+import { asShown, callsOf, foulCall, heading, openAlerts } from "./telling.js";
 
-/** [colours, title, line]: whom the table is waiting for. */
-function heading({ turn, log, alerts }, { answer, players, final }, view, palette, isWaiting) {
-  const who = (colour) => namesOf([colour], players, palette)[0];
-  if (final) return [answer.winners, headline(answer, players, palette), reasonOf(answer, view.unit)];
-  if (isWaiting) return [[], "Ready for the next game", "Clear the board and play."];
-  if (alerts.length) {
-    const { colour } = log[alerts.at(-1)];
-    return [[colour], `${who(colour)} must put it right`, ""];
+/** The scores are the record's, but the board that is drawn and corrected is the one that lies there. */
+class TableSession extends GameSession {
+  pending = null;
+
+  get game() {
+    const game = super.game;
+    return { ...game, position: asShown({ game, pending: this.pending }).position };
   }
-  const due = turn.to_move ?? turn.likely;
-  const title = due ? `${who(due)} to move${turn.to_move ? "" : ", it seems"}` : log.length ? "Next player" : "Ready when you are";
-  const out = turn.blocked.length ? `${listed(turn.blocked.map(palette.title))} cannot move again. ` : "";
-  return [[due].filter(Boolean), title, out + (log.at(-1)?.event === "foul" ? "" : log.at(-1)?.message ?? "")];
+
+  saveBoard(position) { return this.replace((revision) => api("PATCH", `/games/${this.game.id}`, { position, revision })); }
 }
 
 /** Returns a function that draws the link's play, for as long as it is this game. */
-export function followGame(link, games, view) {
+export function followGame(link, games, view, sound) {
   let { play } = link;
-  const session = new GameSession(play.game, view);
+  /** The board on which the players said that the game is not over. */
+  let playsOnFrom = null;
+  const [session, seat] = [new TableSession(play.game, view), new Seat(link, draw)];
+  const boardNow = () => JSON.stringify(view.piecesOf(session.game.position));
+  const end = () => session.edit({ final: true });
+  const correct = (cell) => openCorrection(session, view, cell, async (board, close) =>
+    close(await session.saveBoard(board.reduce((position, each) => view.corrected(position, each), session.game.position))));
   const openLog = () => openDialog("Moves", html("ol", { class: "log small", reversed: true },
     play.log.map(({ event, message }) => html("li", { class: event === "foul" && "bad" }, event === "foul" && "Foul: ", message)).reverse()));
 
-  const alertCard = (place) => ({
-    key: JSON.stringify([place, play.log[place]]),
-    build: () => notice("bad alert", null, html("p", {}, play.log[place].message),
+  function alertCard(place, game, palette) {
+    const [foul, isMoved] = [play.log[place], play.log[place].rule === "piece-moved"];
+    const line = foulCall(foul, game, view, palette);
+    return {
+      key: JSON.stringify([place, foul, line, game.photos]),
+      // The table keeps no picture of a board from which pieces are missing.
+      build: () => notice("bad alert", null, isMoved ? html("p", {}, line) : foulPicture(session, { ...view, foulLine: () => line }, foul),
+        html("div", { class: "actions" },
+          button("Let it stand", reporting(() => link.letStand(place))), button("It was misread", () => correct(foul.cells[0])))),
+    };
+  }
+
+  const overCard = () => ({
+    key: `over ${play.pending?.lifts}`,
+    build: () => notice("warn", null,
+      html("p", {}, play.pending?.lifts ? "Pieces are leaving the board. The score stays as it was played." : "Nobody seems able to move."),
       html("div", { class: "actions" },
-        button("Let it stand", reporting(() => link.letStand(place))),
-        button("It was misread", () => openCorrection(session, view, play.log[place].cells[0])))),
+        button("Not yet", () => draw(playsOnFrom = boardNow())), button([icon("flag"), "Yes, game over"], end, { class: "primary" }))),
   });
 
+  /** In mid-game the next look will most likely settle a doubt, so only the end asks about one. */
+  function cardFor(now, game, palette) {
+    const alerts = openAlerts(now, game);
+    if (game.final || session.trouble || session.clash) return cardsOf(session, view, palette, { fouls: false })[0];
+    if (now.isWaiting) return null;
+    if (alerts.length) return alertCard(alerts.at(-1), game, palette);
+    return now.looks_over ? overCard() : seatCard(seat, view, palette, () => seat.keepAsLaid());
+  }
+
+  function marksFor({ log, pending, offer }, fouls) {
+    const latest = offer?.laid ?? (!fouls.length && !offer && (pending?.taken_back.at(-1) ?? log.findLast(({ event }) => event === "move"))?.cells);
+    return { fouls, latest, doubts: !offer, placement: offer, overPhoto: Boolean(offer), isBare: true };
+  }
+
   function draw() {
-    const { game } = session;
-    if (link.play?.game.id !== game.id) return;
-    const [palette, isWaiting] = [paletteOf(game.position.tile_names), link.status.waiting];
-    const alerts = isWaiting ? [] : play.alerts;
-    const [colours, title, latest] = heading({ ...play, alerts }, game, view, palette, isWaiting);
-    const badges = game.final ? caveats(game.answer) : [];
-    // A foul that was on the board when the referee joined has no alert, but is still ringed and named.
-    const fouls = alerts.length ? alerts.map((place) => play.log[place]) : game.answer.violations.filter(({ certain }) => certain);
-    const line = !play.log.length && !isWaiting && !game.final && fouls.length ? `Foul: ${fouls[0].message}` : latest;
-    const marks = { fouls, doubts: true, latest: !alerts.length && play.log.findLast(({ event }) => event === "move")?.cells };
-    const cards = () => cardsOf(session, view, palette);
-    // In mid-game the next look will most likely settle a doubt, so only the end asks.
-    const pressing = game.final || session.trouble || session.clash ? cardsOf(session, view, palette, { fouls: false })[0] : null;
-    const card = alerts.length && !session.trouble ? alertCard(alerts.at(-1)) : pressing;
+    if (link.play?.game.id !== session.game.id) return;
+    const [game, isWaiting] = [asShown({ game: session.game }), link.status.waiting];
+    const now = { ...play, isWaiting, offer: !game.final && !isWaiting && seat.offer, looks_over: play.looks_over && playsOnFrom !== boardNow() };
+    const palette = paletteOf(game.position.tile_names);
+    const { colours, title, line, fouls } = heading(now, game, view, palette);
+    const [badges, card, marks] = [game.final ? caveats(game.answer) : [], cardFor(now, game, palette), marksFor(now, fouls)];
+    const counts = game.final && view.counts?.(session, palette);
+    const actions = {
+      players: ["people", "Players", () => openPlayers(session, view, games)],
+      computer: ["bulb", "Computer", () => openSeats(session, view)],
+      share: ["share", "Share", reporting(() => share(session, view))],
+    };
+    const isSettingUp = !isWaiting && !card && !game.answer.winners.length && !Object.keys(game.computer).length;
+    const isUnnamed = !isNamed(session.game);
+    const next = game.final ? [isUnnamed ? "players" : "share"] : isSettingUp ? [isUnnamed && "players", "computer"].filter(Boolean) : [];
 
     showChanged(byId("verdict"), [title, colours, line, badges], () =>
       html("div", {}, html("h1", {}, colours.map(palette.swatch), title), html("p", { class: "row small" }, line && html("span", {}, line), badges.map(badge))));
-    showChanged(byId("scores"), [game.answer.sides, game.answer.places, game.players], () => scoreTiles(game, palette));
+    showScores(session, view, palette);
     showCard(byId("question"), card);
-    showChanged(byId("board"), [game.position, marks], () => boardPicture(view, game, palette, "The board as the referee has it", marks));
-    showChanged(byId("actions"), [game.id, game.final, isWaiting], () => [
-      button([icon("pointer"), "Correct"], () => openCorrection(session, view)),
-      button([icon("people"), "Players"], () => openPlayers(session, view, games)),
-      game.final
-        ? button([icon("share"), "Share"], reporting(() => share(session, view)), { class: "primary" })
-        : button([icon("flag"), "Game over"], () => session.edit({ final: true })),
-    ]);
+    showChanged(byId("board"), [game.position, game.photos, marks], () => boardPicture(view, game, palette, "The board as the referee has it", marks));
+    showChanged(byId("counts"), counts?.key ?? null, () => counts && counts.build());
+    showChanged(byId("actions"), [game.id, next], () =>
+      next.map((name) => actions[name]).map(([picture, label, action]) => button([icon(picture), label], action, { class: game.final && "primary" })));
     const moreButtons = [
-      ["list", "Moves so far", openLog],
+      ["pointer", "Correct", () => correct()],
+      ...["players", !game.final && "computer", game.final && "share"].filter((name) => name && !next.includes(name)).map((name) => actions[name]),
+      !game.final && play.log.length + game.answer.winners.length > 0 && ["flag", "Game over", end],
+      !game.final && play.pending?.lifts && !play.pending.cleared && ["flag", "Keep it as it lies", () => session.saveBoard(play.pending.position)],
+      play.log.length > 0 && ["list", "Moves so far", openLog],
       !game.final && [isWaiting ? "undo" : "video", isWaiting ? "Back to this game" : "Start a new game", () => link.leaveGame(!isWaiting)],
       ["share", "The result page", () => goTo(`/games/${game.id}`)],
     ].filter(Boolean);
-    showDetails(session, view, games[game.game], palette, { cards, shownCards: card && card === pressing ? 1 : 0, moreButtons });
+    showDetails(session, view, games[game.game], palette, { cards: () => cardsOf(session, view, palette), shownCards: game.final && card ? 1 : 0, moreButtons });
+    // The answer and the log must be of one moment, or a sentence could be false.
+    if (!session.isStale && game.revision === play.game.revision && sound.announce(callsOf(now, game, view, palette, { withTurns: sound.withTurns && !seat.isAsking })).some(({ tune }) => tune)) scrollTo(0, 0);
   }
 
   show(byId("menu"));
   session.addEventListener("change", draw);
   return async () => {
     const news = link.play;
+    if (news.log.length > play.log.length && !news.alerts.length) sound.play("move");
     await session.learn(news.game);
-    play = news;
+    seat.renew(JSON.stringify(news.log) === JSON.stringify(play.log));
+    [play, session.pending] = [news, news.pending];
     draw();
   };
 }

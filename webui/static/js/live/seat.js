@@ -1,7 +1,7 @@
 // The computer's seat: choosing its colours, asking for its move, and showing that.
 
 import { paletteOf } from "../colours.js";
-import { button, dropdown, html, openDialog, showChanged, svg } from "../dom.js";
+import { button, dropdown, html, openDialog, showChanged } from "../dom.js";
 import { whileOpen } from "../game/session.js";
 import { notice, reporting } from "../messages.js";
 
@@ -14,6 +14,8 @@ export class Seat {
   offer = null;
   /** Why it could not move, or null. */
   trouble = null;
+  /** Until the answer comes, it is not known whether the last move was the one that was meant. */
+  isAsking = false;
   #link;
   #changed;
   #timer;
@@ -21,9 +23,9 @@ export class Seat {
 
   constructor(link, changed) { [this.#link, this.#changed] = [link, changed]; }
 
-  /** Call it when the play has changed: what was shown may no longer fit the board. */
-  renew() {
-    [this.offer, this.trouble] = [null, null];
+  /** Call it when the play has changed. What was shown does not fit another board. */
+  renew(isSameBoard) {
+    if (!isSameBoard) [this.offer, this.trouble, this.isAsking] = [null, null, true];
     this.#ask();
   }
 
@@ -32,10 +34,10 @@ export class Seat {
   async #ask(keepAsLaid = false) {
     const [mine, game] = [++this.#asked, this.#link.play?.game];
     clearTimeout(this.#timer);
-    if (!game || game.final || !Object.keys(game.computer).length) return;
-    const [offer, trouble] = await this.#link.askComputer(keepAsLaid).then((found) => [found, null], (error) => [null, error]);
+    const isSeated = game && !game.final && Object.keys(game.computer).length > 0;
+    const [offer, trouble] = await (isSeated ? this.#link.askComputer(keepAsLaid).then((found) => [found, null], (error) => [null, error]) : [null, null]);
     if (mine !== this.#asked) return;
-    [this.offer, this.trouble] = [offer, trouble];
+    [this.offer, this.trouble, this.isAsking] = [offer, trouble, false];
     if (offer?.laid || trouble?.mayPass) this.#timer = setTimeout(() => this.#ask(), ASK_AGAIN_MS);
     this.#changed();
   }
@@ -44,14 +46,17 @@ export class Seat {
 /** What to do with the computer's move, as a card; or null. */
 export function seatCard({ offer, trouble }, view, palette, keepAsLaid) {
   if (trouble && trouble.code !== "offline") return { key: trouble.message, build: () => notice("warn", null, trouble.message) };
-  const words = offer?.laid
-    ? "The computer meant the place that is ringed in blue. Move its piece there, or keep it where it lies."
-    : `${offer?.sure ? "Lay" : "If everyone has begun, lay"} the computer's piece where it is ringed.`;
-  return offer && {
+  if (!offer) return null;
+  const words = offer.laid
+    ? "The computer meant its piece to lie as it is drawn. Move it there, or keep it where it lies."
+    : `${offer.sure ? "Lay" : "If everyone has begun, lay"} the computer's piece as it is drawn.`;
+  // A picture of the board does not show how high a segment is.
+  const segment = offer.height && ` It has ${offer.piece}, and the ${offer.end} goes on its far end.`;
+  return {
     key: JSON.stringify(offer),
     build: () => notice(offer.laid ? "warn" : "", null,
-      html("div", { class: "cell-card" }, view.offered?.(offer, palette), html("div", {}, html("p", {}, words),
-        offer.laid && button("Keep it where it lies", reporting(keepAsLaid))))),
+      html("div", { class: "cell-card" }, segment && view.pieceOf(offer, palette), html("p", {}, words, segment)),
+      offer.laid && button("Keep it where it lies", reporting(keepAsLaid))),
   };
 }
 

@@ -3,9 +3,8 @@
 
 import { capitalised } from "../colours.js";
 import { listed } from "../messages.js";
-import { headline, reasonOf } from "../result.js";
+import { headline, reasonOf, shownNames } from "../result.js";
 
-const COMPUTER = "Computer";
 // What follows "Ann, your". A rule that is not here is told by the game's view, or by the server.
 const FAULTS = {
   "edge-contact": (colour) => `piece touches another ${colour} one along a side.`,
@@ -17,11 +16,7 @@ const FAULTS = {
 };
 
 /** The game with its board as it lies, and a name for each of the computer's colours. */
-export const asShown = ({ game, pending }) => ({
-  ...game,
-  position: (!game.final && pending?.position) || game.position,
-  players: { ...game.players, ...Object.fromEntries(Object.keys(game.computer).filter((colour) => game.computer[colour]).map((colour) => [colour, game.players[colour] || COMPUTER])) },
-});
+export const asShown = ({ game, pending }) => ({ ...game, position: (!game.final && pending?.position) || game.position, players: shownNames(game) });
 
 /** A name, with the colour where that name has several; or else the colour. */
 function playerOf(colour, { players }, palette) {
@@ -31,7 +26,7 @@ function playerOf(colour, { players }, palette) {
 }
 
 /** While the players seem to be packing up, what they lift is no foul to shout about. */
-export const isPackingUp = ({ looks_over: looksOver, pending }) => Boolean(looksOver && pending?.lifts);
+const isPackingUp = ({ looks_over: looksOver, pending }) => Boolean(looksOver && pending?.lifts);
 
 /** The places in the log of the fouls that wait to be dealt with. */
 export const openAlerts = (play, game) => (game.final || play.isWaiting || isPackingUp(play) ? [] : play.alerts);
