@@ -39,7 +39,9 @@ def cards() -> str:
 def sit_down(table_id: str) -> Response:
     tables = current_club().store.tables
     if table_id not in tables.named():
-        raise BlocksightError("not-found", "This table card is no longer in use. Ask for a new one.")
+        raise BlocksightError(
+            "not-found", "This table card is no longer in use. Ask for a new one."
+        )
     tables.clear_unseen(table_id)
     response = redirect(url_for("pages.lobby"))
     response.set_cookie(TABLE_COOKIE, table_id, EVENING, httponly=True, samesite="Lax")

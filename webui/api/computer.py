@@ -13,7 +13,7 @@ blueprint = Blueprint("computer", __name__)
 @blueprint.post("/tables/<table_id>/computer")
 @for_guests
 def offer(table_id: str) -> Response:
-    found = offer_at(current_club().store, table_id, services().queue.think)
+    found = offer_at(current_club().store, table_id, services().queue.search)
     keys = found and {**found.move, "sure": found.is_sure, "laid": found.laid}
     return jsonify(schema=SCHEMA, offer=keys)
 

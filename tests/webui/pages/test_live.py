@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from playwright.sync_api import expect
 
-from benchmarks.serving import DESKTOP, LAN_NAME, PHONE, launch_chromium
+from benchmarks.serving import DESKTOP, LAN_NAME, launch_chromium
 from blocksight.engine.blockness import default_kit, position_after
 from blocksight.engine.blokus import legal_moves
 from blocksight.engine.blokus import position_after as board_after
@@ -119,9 +119,7 @@ def test_a_foul_before_the_camera_is_seen_and_heard(open_page, server, playwrigh
         expect(viewer.locator("#news")).to_contain_text("stopped sending")
 
 
-def test_a_foul_is_in_view_without_scrolling_and_is_let_stand_or_corrected(
-    open_page, server
-):
+def test_a_foul_is_in_view_without_scrolling_and_is_let_stand_or_corrected(open_page, server):
     page = after_two_rounds(open_page, server)
     photograph(page, *OPENING, SIDE_BY_SIDE)
     expect(page.locator("h1")).to_have_text("Blue must put it right")
