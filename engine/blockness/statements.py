@@ -59,41 +59,41 @@ def uncontradicted(answers: Answers, before: Record, after: Record) -> Answers:
     Another reading of the pictures cannot, unless it has no such colour.
     """
     old, new = before.position, as_answered(after, answers).position
+
+    def is_gone(colour: str) -> bool:
+        return colour not in new.colours and (colour in old.colours or not after.is_by_hand)
+
+    def has_moved(colour: str) -> bool:
+        return _played(before, colour) != _played(after, colour)
+
+    def is_recounted(colour: str) -> bool:
+        return _added(before, colour) != _added(after, colour)
+
+    def is_head_changed(colour: str) -> bool:
+        is_told = before.told.monster(colour) != after.told.monster(colour)
+        is_by_players = is_told or has_moved(colour) or is_recounted(colour)
+        return is_by_players and old.head_height(colour) != new.head_height(colour)
+
     for colour, left in answers.left_over.items():
-        placed, was, now = (
-            after.owned(colour) - left,
-            len(old.arches_of(colour)),
-            len(new.arches_of(colour)),
+        agreed, agrees = (
+            len(each.arches_of(colour)) + left == after.owned(colour) for each in (old, new)
         )
-        played, added = (
-            n - o for o, n in zip(_put(before, colour), _put(after, colour), strict=True)
-        )
-        is_gone = not now and (was or not after.is_by_hand)
-        if is_gone or (now != placed and (played or (added and was == placed))):
+        is_changed = has_moved(colour) or (agreed and is_recounted(colour))
+        if is_gone(colour) or (is_changed and not agrees):
             answers = answers.without_count(colour)
     compared = answers.heads_compared or answers.highest_head
-    heights = {colour: new.head_height(colour) for colour in compared}
-    is_moved = any(
-        heights[colour] != old.head_height(colour) and _is_changed(before, after, colour)
-        for colour in compared
-    )
-    is_gone = not after.is_by_hand and not set(compared) <= set(new.colours)
-    if is_gone or (is_moved and highest_of(heights) not in (answers.highest_head, ())):
-        return answers.without_head()
-    return answers
+    highest = highest_of({colour: new.head_height(colour) for colour in compared})
+    is_otherwise = highest not in (answers.highest_head, ()) and any(map(is_head_changed, compared))
+    return answers.without_head() if is_otherwise or any(map(is_gone, compared)) else answers
 
 
-def _put(record: Record, colour: str) -> tuple[int, int]:
-    """How many of a colour's segments come from play, and how many more from corrections."""
-    played = sum(move.colour == colour for move in record.moves)
-    struck = sum(arch.colour == colour for arch in record.struck)
-    return played, len(record.told.arches_of(colour)) - struck
+def _played(record: Record, colour: str) -> int:
+    return sum(move.colour == colour for move in record.moves)
 
 
-def _is_changed(before: Record, after: Record, colour: str) -> bool:
-    """By the players, and not by another reading."""
-    is_told = before.told.monster(colour) != after.told.monster(colour)
-    return is_told or _put(before, colour) != _put(after, colour)
+def _added(record: Record, colour: str) -> int:
+    """How many more segments a colour has for the players' corrections."""
+    return len(record.told.arches_of(colour)) - sum(arch.colour == colour for arch in record.struck)
 
 
 def held_to_the_tie(answers: Answers, sides: Sequence[Side]) -> Answers:

@@ -105,6 +105,14 @@ def test_a_count_goes_when_a_correction_contradicts_it_and_is_asked_again():
     assert remarks(say(game, left_over={"orange": 7})) == []
 
 
+def test_a_count_goes_when_that_colour_moves_again():
+    moves = [TIE["arches"][at] | {"end": "head"} for at in (0, 2, 1)]
+    game = lake({"moves": moves[:2]}, left_over={"orange": 9, "green": 8})
+    game = game.with_record(lake({"moves": moves}).record)
+    assert [side.score for side in game.verdict.sides] == [2, 2]
+    assert (game.answers["left_over"], remarks(game)[0]) == ({"green": 8}, "answer-withdrawn")
+
+
 def test_the_highest_head_goes_when_a_correction_lowers_it():
     head = TIE["arches"][3]
     game = correct(say(lake(TIE), highest_head="green"), head, head | {"height": 1})

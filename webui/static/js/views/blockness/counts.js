@@ -9,7 +9,7 @@ export const NOT_AS_DRAWN = "not-as-drawn";
 const UNTRIED = "The camera has not been tried on a real set, so check these.";
 
 /** {colour: how many}, with what was tapped a moment ago. */
-export const leftOver = ({ answer, options }) => ({
+const leftOver = ({ answer, options }) => ({
   ...Object.fromEntries(Object.entries(answer.colours).map(([colour, facts]) => [colour, facts.left_over])),
   ...options.left_over,
 });
@@ -28,7 +28,7 @@ export function countsPanel(session, rules, palette) {
     return html("li", { "data-colour": colour, "data-repeats": true },
       step("−", "fewer", left - 1),
       html("div", { role: "img", "aria-label": `${who}: ${left} left` },
-        html("span", { class: "tally" }, palette.swatch(colour), html("strong", {}, left)),
+        html("p", {}, html("span", { class: "clipped" }, who), html("strong", {}, left)),
         svg("svg", { class: "pile", viewBox: "-5 -1.5 10 3" }, drawPile(left, palette.look(colour)))),
       step("+", "more", left + 1));
   }

@@ -180,6 +180,8 @@ export function drawPile(count, look) {
 }
 
 /** A line of text along the foot of a frame. */
-export const drawCaption = ([left, top, width, height], words) =>
-  svg("g", { transform: `translate(${left + width / 2} ${top + height - width / 30}) scale(${width / 28})` },
+export function drawCaption(frame, words) {
+  const [left, top, width, height] = frame.split(" ").map(Number);
+  return svg("g", { transform: `translate(${left + width / 2} ${top + height - width / 30}) scale(${width / 28})` },
     svg("rect", { x: -14, y: -0.9, width: 28, height: 1.8, rx: 0.9, fill: "#fff3d6" }), text(words, OUTLINE, 1));
+}

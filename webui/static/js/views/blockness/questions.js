@@ -49,10 +49,11 @@ export function questionCards({ answer, players }, rules, palette, { session, fi
 
   function countCard({ colour, choices }) {
     const whose = players[colour] ? `of ${players[colour]}'s ${palette.name(colour)}` : palette.name(colour);
-    const say = (count) => button(count === rules.segments ? `Nobody played ${palette.name(colour)}` : String(count),
-      () => session.edit({ options: { left_over: { [colour]: count } } }));
+    const say = (count, label = String(count)) => button(label, () => session.edit({ options: { left_over: { [colour]: count } } }));
     return asking(dropped(`${colour} had`), [palette.swatch(colour), ` How many ${whose} segments are left beside the board?`],
-      html("div", { class: "actions numbers" }, choices.map(say)), another && html("div", { class: "beside" }, html("p", { class: "small" }, another.message), filmButton()));
+      actions(choices.filter((count) => count !== rules.segments).map((count) => say(count))),
+      choices.includes(rules.segments) && actions(say(rules.segments, `Nobody played ${palette.name(colour)}`)),
+      another && [html("p", { class: "small" }, another.message), actions(filmButton())]);
   }
 
   const builders = {

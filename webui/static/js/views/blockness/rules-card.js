@@ -2,9 +2,9 @@
 
 import { html, svg } from "../../dom.js";
 import { drawLake, drawMonsters, drawPile } from "./drawing.js";
-import { turned } from "./viewpoints.js";
 
-const EYE = turned(0);
+// From the front and a little to one side, so that a segment along a column shows its arch too.
+const EYE = { unit: 1, at: ([row, column], height = 0) => [column + 0.3 * (1 - row), 0.74 * row - 0.67 * height] };
 const POND = ["2222", "2222", "2222"];
 const SHORE = ["2223", "2223", "2223"];
 
@@ -70,7 +70,7 @@ const mark = (isRight) => [
 ];
 
 const pair = (left, right) =>
-  svg("svg", { class: "rule-picture", viewBox: "-0.7 -2 9.3 4.5", "aria-hidden": "true" }, left, svg("g", { transform: "translate(4.7)" }, right));
+  svg("svg", { class: "rule-picture", viewBox: "-1 -2 9.8 4.5", "aria-hidden": "true" }, left, svg("g", { transform: "translate(4.8)" }, right));
 
 const playersOf = (rules, colour) => ({ a: colour, x: rules.colours.find((each) => each !== colour) });
 

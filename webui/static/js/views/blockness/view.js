@@ -5,9 +5,9 @@ import { dropdown, html, svg } from "../../dom.js";
 import { counted } from "../../messages.js";
 import { boxAround } from "../../perspective.js";
 import { openHandEntry } from "./by-hand.js";
-import { NOT_AS_DRAWN, countsPanel, leftOver } from "./counts.js";
+import { NOT_AS_DRAWN, countsPanel } from "./counts.js";
 import {
-  drawCaption, drawDoubts, drawFouls, drawGhost, drawLake, drawMonsters, drawNamed, drawNumbers, drawPiece, drawPile, drawRing, frameOf,
+  drawCaption, drawDoubts, drawFouls, drawGhost, drawLake, drawMonsters, drawNamed, drawNumbers, drawPiece, drawRing, frameOf,
 } from "./drawing.js";
 import { LakeEditor } from "./editor.js";
 import { corrected } from "./edits.js";
@@ -18,23 +18,11 @@ import { FIRST_TURN_DEGREES, FROM_ABOVE, photoViewpoint, turned } from "./viewpo
 const OVER_OWN_END = [["allowed", "Allowed"], ["if-moved", "Only if that end moves"], ["forbidden", "Never"]];
 const CLOSE_UP_PITCHES = 2;
 
-const hasBoard = ({ position, options }) => position.arches.length > 0 || !options?.left_over;
-
-/** All that there is to see of a result from the counts. */
-function pilesPicture(game, palette) {
-  const piles = Object.entries(leftOver(game)).filter(([colour]) => colour in game.answer.colours);
-  const frame = [-7, -2, 14, 4 * piles.length + 1];
-  return svg("svg", { viewBox: frame.join(" ") },
-    piles.map(([colour, left], at) => svg("g", { transform: `translate(0 ${4 * at})` }, drawPile(left, palette.look(colour)))),
-    drawCaption(frame, "Left beside the board"));
-}
-
 export function createView(rules) {
   const lakeOf = (position) => position.lake ?? rules.lake;
 
   /** The photo just as it was taken, or else a model. `isBare` leaves out the numbers. */
   function picture(game, palette, { overPhoto, fromAbove, isBare, doubts, fouls = [], latest, placement, others = [] }) {
-    if (!hasBoard(game)) return pilesPicture(game, palette);
     const [{ position, answer, photos }, lake] = [game, lakeOf(game.position)];
     const eye = (overPhoto && photoViewpoint(game, lake)) || (fromAbove ? FROM_ABOVE : turned(FIRST_TURN_DEGREES));
     const frame = frameOf(eye, { ...position, arches: placement ? [...position.arches, placement] : position.arches }, lake);
@@ -44,7 +32,7 @@ export function createView(rules) {
         : [
           drawLake(eye, lake), fromAbove && drawNumbers(lake), drawMonsters(eye, position, palette, { isBare }),
           answer?.advice.some(({ code }) => code === NOT_AS_DRAWN) &&
-            drawCaption(frame.split(" ").map(Number), "As it was read. The score is as the players said."),
+            drawCaption(frame, "As it was read. The score is as the players said."),
         ],
       placement && svg("g", { class: "placement" },
         others.map(({ cells }) => drawRing(eye, cells[1], palette.look(placement.colour).paint)),
@@ -85,7 +73,7 @@ export function createView(rules) {
     // A doubtful foul has its own question.
     hasDoubts: ({ doubts }) => doubts.some(({ kind }) => kind !== "place"),
     fitsPhoto: (game) => Boolean(photoViewpoint(game, lakeOf(game.position))),
-    hasBoard,
+    hasBoard: ({ position, options }) => position.arches.length > 0 || !options.left_over,
     corrected,
     cards: (game, palette, actions) => ({ questions: questionCards(game, rules, palette, actions), remarks: [] }),
     counts: (session, palette) => countsPanel(session, rules, palette),
