@@ -10,7 +10,7 @@ from blocksight.engine.log import EntryKind
 from blocksight.games import coach_of, display_of
 from blocksight.games.protocol import Placement
 from blocksight.model.game import Game
-from blocksight.model.pending import as_it_lies, is_cleared, looks_over, to_play
+from blocksight.model.pending import as_it_lies, is_cleared, to_play
 from blocksight.model.rules import Json
 from blocksight.model.stamps import fingerprint
 
@@ -63,10 +63,12 @@ def offer_at(store: Store, table_id: str, search: Search) -> Offer | None:
         return Offer(shown["move"], laid=laid)
     colour, is_sure = colour_due(game)
     if colour is None or colour not in game.computer:
+        if shown:  # play has gone on, so the last piece is not asked about again
+            store.tables.keep_offer(table_id, None)
         return None
     occasion = _occasion(stored, game, colour)
     if not shown or shown["occasion"] != occasion:
-        if as_it_lies(stored.game).alerts or looks_over(stored.game):
+        if as_it_lies(stored.game).alerts:
             return None
         shown = {"occasion": occasion, "move": _thought(stored, game, colour, search)}
         store.tables.keep_offer(table_id, shown)

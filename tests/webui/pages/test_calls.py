@@ -56,7 +56,7 @@ def test_what_is_said_is_true_and_all_that_matters_is_said(
             assert true <= set(said) <= true | stuck[0] | stuck[1]
         elif len(played) == len(beat.pieces):
             turn = f"{names[moves[len(played)].colour]} to move."
-            assert set(said) - {turn} == stuck[0], (beat.calls, len(played))
+            assert set(said) - {turn} == stuck[0]
             turns_said += turn in said
     assert turns_said >= len(moves) - 2 * len(names)
 

@@ -73,13 +73,14 @@ export function followGame(link, games, view, sound) {
 
   function marksFor({ log, pending, offer }, fouls) {
     const latest = offer?.laid ?? (!fouls.length && !offer && (pending?.taken_back.at(-1) ?? log.findLast(({ event }) => event === "move"))?.cells);
-    return { fouls, latest, doubts: !offer, placement: offer, overPhoto: Boolean(offer), isBare: true };
+    return { fouls, latest, doubts: !offer, placement: offer && { ...offer, corners_gained: [], corners_blocked: [] }, overPhoto: Boolean(offer), isBare: true };
   }
 
   function draw() {
     if (link.play?.game.id !== session.game.id) return;
     const [game, isWaiting] = [asShown({ game: session.game }), link.status.waiting];
-    const now = { ...play, isWaiting, offer: !game.final && !isWaiting && seat.offer, looks_over: play.looks_over && playsOnFrom !== boardNow() };
+    const looksOver = play.looks_over && playsOnFrom !== boardNow();
+    const now = { ...play, isWaiting, looks_over: looksOver, offer: !game.final && !isWaiting && !looksOver && seat.offer };
     const palette = paletteOf(game.position.tile_names);
     const { colours, title, line, fouls } = heading(now, game, view, palette);
     const [badges, card, marks] = [game.final ? caveats(game.answer) : [], cardFor(now, game, palette), marksFor(now, fouls)];
@@ -99,8 +100,8 @@ export function followGame(link, games, view, sound) {
     showCard(byId("question"), card);
     showChanged(byId("board"), [game.position, game.photos, marks], () => boardPicture(view, game, palette, "The board as the referee has it", marks));
     showChanged(byId("counts"), counts?.key ?? null, () => counts && counts.build());
-    showChanged(byId("actions"), [game.id, next], () =>
-      next.map((name) => actions[name]).map(([picture, label, action]) => button([icon(picture), label], action, { class: game.final && "primary" })));
+    showChanged(byId("actions"), [game.id, next, Boolean(card)], () =>
+      next.map((name) => actions[name]).map(([picture, label, action]) => button([icon(picture), label], action, { class: game.final && !card && "primary" })));
     const moreButtons = [
       ["pointer", "Correct", () => correct()],
       ...["players", !game.final && "computer", game.final && "share"].filter((name) => name && !next.includes(name)).map((name) => actions[name]),

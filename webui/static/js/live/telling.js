@@ -42,9 +42,12 @@ export function foulCall(foul, game, view, palette) {
 }
 
 /** What is known of each colour that has no move, while the game goes on. */
-const stuckCalls = (game, palette) =>
-  Object.entries(game.answer.colours).filter(([, facts]) => facts.can_move === false).map(([colour, facts]) =>
-    `${playerOf(colour, game, palette)} ${(facts.remaining ?? facts.left_over) === 0 ? "has placed every piece" : "cannot move"}.`);
+function stuckCalls({ turn, pending }, game, palette) {
+  // The answer is the record's, and a piece that is off the board may have made room.
+  const isStuck = ([colour, facts]) => facts.can_move === false && (!pending?.lifts || turn.blocked.includes(colour));
+  return Object.entries(game.answer.colours).filter(isStuck).map(([colour, facts]) =>
+    `${playerOf(colour, game, palette)} ${(facts.remaining ?? facts.left_over) === 0 && !pending?.lifts ? "has placed every piece" : "cannot move"}.`);
+}
 
 /** [colour, isSure]. The computer's `offer` knows more than the turn does in the first round. */
 const dueOf = ({ turn, offer }) => (offer ? [offer.colour, offer.sure] : [turn.to_move ?? turn.likely, Boolean(turn.to_move)]);
@@ -69,7 +72,7 @@ export function heading(play, game, view, palette) {
   const [due, isSure] = dueOf(play);
   const title = due ? `${playerOf(due, game, palette)} to move${isSure ? "" : ", it seems"}` : log.length ? "Next player" : "Ready when you are";
   const takenBack = play.pending?.taken_back.map(({ colour }) => playerOf(colour, game, palette)) ?? [];
-  const line = takenBack.length ? [`Taken back: ${listed(new Set(takenBack))}. That counts once play goes on.`] : stuckCalls(game, palette);
+  const line = takenBack.length ? [`Taken back: ${listed(new Set(takenBack))}. That counts once play goes on.`] : stuckCalls(play, game, palette);
   if (!log.length && fouls.length) line.push(`Foul: ${view.foulLine(fouls[0], playerOf(fouls[0].colour, game, palette)) ?? fouls[0].message}`);
   return told(due ? [due] : [], title, line.join(" "));
 }
@@ -87,7 +90,7 @@ export function callsOf(play, game, view, palette, { withTurns }) {
   const call = (text, key = text, tune = null) => ({ key: JSON.stringify([game.id, key]), text, tune });
   if (game.final) return game.answer.winners.length ? [call(resultCall(game, view, palette), undefined, "end")] : [];
   if (play.isWaiting) return [];
-  const stuck = stuckCalls(game, palette).map((text) => call(text));
+  const stuck = play.looks_over ? [] : stuckCalls(play, game, palette).map((text) => call(text));
   const fouls = openAlerts(play, game).map((place) => call(foulCall(log[place], game, view, palette), log[place], "foul"));
   const [[due, isSure], moves] = [dueOf(play), log.filter(({ event }) => event === "move").length];
   const next = () => {

@@ -122,6 +122,7 @@ document.addEventListener("click", ({ target }) => (byId("sound").contains(targe
 show(byId("take"), mainSource);
 acceptDropAndPaste(sendPhoto);
 keepScreenAwake(showAwake);
+sound.wake(); // some browsers count the tap that led here
 showSound();
 showCamera();
 if (hasLiveCamera()) {

@@ -4,7 +4,7 @@ import { byId, html, show, showChanged } from "../dom.js";
 import { asShown, heading } from "../live/telling.js";
 import { keepScreenAwake } from "../live/signals.js";
 import { counted, loading } from "../messages.js";
-import { points, rankedSides } from "../result.js";
+import { badge, caveats, points, rankedSides } from "../result.js";
 import { boardPicture } from "../study/board.js";
 import { loadView } from "../views/index.js";
 
@@ -31,7 +31,7 @@ async function drawTile(element, name, play) {
   element.classList.toggle("bad", fouls.length > 0 && !game.final);
   show(element,
     html("h2", { class: "clipped" }, name || games[game.game].title),
-    html("p", { class: "clipped" }, colours.map(palette.swatch), " ", title),
+    html("p", {}, colours.map(palette.swatch), " ", title, " ", (game.final || play.isFromPhoto) && caveats(game.answer).map(badge)),
     html("div", { class: "board-slot" }, boardPicture(view, game, palette, "The board", { fouls, isBare: true })),
     html("p", { class: "row" }, rankedSides(game.answer, game.players, palette).map((side) =>
       html("span", { class: "tally" }, side.colours.map(palette.swatch), html("span", { class: "unseen" }, `${side.names} `), points(side.score)))));
