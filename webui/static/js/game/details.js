@@ -23,6 +23,7 @@ export function showDetails(session, view, rules, palette, { cards, shownCards, 
   const { game } = session;
   const { id, answer, record, photos, table, final, revision } = game;
   const [notes, isBegun] = [cards().length - shownCards, answer.winners.length > 0];
+  const isPlayedOut = Object.values(answer.colours).every((facts) => facts.can_move === false);
   const isInPlay = !final && !answer.finished && (view.hasBoard?.(game) ?? true);
   const items = [
     notes > 0 && ["flag", counted(notes, "more note"), () => openNotes(session, cards)],
@@ -33,7 +34,7 @@ export function showDetails(session, view, rules, palette, { cards, shownCards, 
     isBegun && ["download", "Export", () => openExports(session, rules)],
     isInPlay && isBegun && ["print", "Exercise", () => goTo(`/games/${id}/exercise`)],
     revision > 1 && ["history", "Earlier versions", () => openVersions(session)],
-    final && ["undo", "Reopen the game", () => session.edit({ final: false })],
+    final && (table || !isPlayedOut) && ["undo", "Reopen the game", () => session.edit({ final: false })],
     withUndo && session.canUndo && ["undo", "Undo", () => session.undo()],
     session.canRedo && ["redo", "Redo", () => session.redo()],
   ].filter(Boolean);
