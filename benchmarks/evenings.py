@@ -34,7 +34,7 @@ from blocksight.model.pending import as_it_lies, let_stand
 from blocksight.model.saved import edited, game_to_dict
 from blocksight.referee.follower import Follower
 
-STEPS = 20
+STEPS = 14
 OUTLINE = ((0, 0), (9, 0), (9, 9), (0, 9))
 
 
@@ -96,6 +96,8 @@ class Evening(RuleBasedStateMachine):
         self.games = [Played()]
         self.board: list[Any] = []
         self.is_packing = self.is_left = False
+        self.steps = 0
+        """So that an evening has some play before anyone packs up."""
 
     def new_phone(self) -> Phone:
         return Phone()
@@ -119,19 +121,19 @@ class Evening(RuleBasedStateMachine):
     def sit_down(self, which: Set, number: int, late: int) -> None:
         """The first picture may come after `late` moves."""
         self.set, self.rng = which, Random(number)
-        self.tally.update(["evenings", "games"])
+        self.tally["games"] += 1
         self._open(late)
 
     @precondition(lambda self: self.is_playing)
-    @rule(count=st.sampled_from([1, 1, 2, 3, 8, 30]))
+    @rule(count=st.sampled_from([1, 2, 3, 6, 20]))
     def play(self, count: int) -> None:
         for _ in range(count):
             if self.is_playing and (moves := self._options()):
                 self._lay(self.rng.choice(moves))
 
     @precondition(lambda self: self.is_playing and self.board == self.game.moves)
-    @rule(is_out_of_turn=st.booleans())
-    def foul(self, is_out_of_turn: bool) -> None:
+    @rule(is_out_of_turn=st.booleans(), then=st.sampled_from([None, "take_back", "play"]))
+    def foul(self, is_out_of_turn: bool, then: str | None) -> None:
         if not (moves := self._options()) or any(m in self.game.fouls for m in self.board[-8:]):
             return
         due, last = moves[0].colour, self.board[-1].colour
@@ -143,14 +145,16 @@ class Evening(RuleBasedStateMachine):
             self.game.fouls.append(foul)
             self._show([*self.board, foul])
             assert as_it_lies(self.phone.games()[-1]).alerts, "a foul was not called"
+            if then:
+                getattr(self, then)(1)
 
-    @precondition(lambda self: self.is_playing and len(self.board) > len(self.set.colours) + 1)
-    @rule()
-    def take_back(self) -> None:
+    @precondition(lambda self: self.is_playing)
+    @rule(count=st.integers(1, 3))
+    def take_back(self, count: int) -> None:
         """Also how a foul is put right."""
-        if len(self.board) + 3 > len(self.game.moves):
-            self.tally["take-backs"] += 1
-            self._show(self.board[:-1])
+        kept = max(len(self.board) - count, len(self.game.moves) - 4, len(self.set.colours))
+        self.tally["take-backs"] += kept < len(self.board)
+        self._show(self.board[:kept])
 
     @precondition(lambda self: self.is_playing and self.board == self.game.moves)
     @rule()
@@ -164,7 +168,7 @@ class Evening(RuleBasedStateMachine):
                 self.phone.edit(position=game_named(self.set.name).rules.position_keys(true))
                 self._lay(move)
 
-    @precondition(lambda self: self.board)
+    @precondition(lambda self: self.board and self.steps > 2)
     @rule(handful=st.sampled_from([1, 2, 3, 5, 100]), is_newest_first=st.booleans())
     def pack_up(self, handful: int, is_newest_first: bool) -> None:
         self.tally["handfuls"] += 1
@@ -172,7 +176,7 @@ class Evening(RuleBasedStateMachine):
         gone = self.board[-count:] if is_newest_first else self.rng.sample(self.board, count)
         self._show([move for move in self.board if move not in gone])
 
-    @precondition(lambda self: self.board)
+    @precondition(lambda self: self.board and self.steps > 2)
     @rule(is_newest=st.booleans())
     def slide_while_packing(self, is_newest: bool) -> None:
         move = self.board[-1] if is_newest else self.rng.choice(self.board)
@@ -200,6 +204,7 @@ class Evening(RuleBasedStateMachine):
             self.phone.let_stand(place)
         self._settle()
 
+    @precondition(lambda self: self.steps > 2)
     @rule()
     def tap_game_over(self) -> None:
         self._settle()
@@ -214,7 +219,7 @@ class Evening(RuleBasedStateMachine):
         self.game.is_final = self.is_left = False
         self._show(self.board)
 
-    @precondition(lambda self: not self.has_open_foul)
+    @precondition(lambda self: self.steps > 2 and not self.has_open_foul)
     @rule()
     def tap_new_game(self) -> None:
         self.phone.leave_game(True)
@@ -233,6 +238,7 @@ class Evening(RuleBasedStateMachine):
 
     @invariant()
     def games_are_kept_as_played(self) -> None:
+        self.steps += 1
         for kept, played in zip(self.phone.games(), self.games, strict=True):
             moves = [(e.colour, e.cells) for e in kept.entries if e.kind is not EntryKind.PASS]
             assert Counter(moves) == Counter((m.colour, self.set.place(m)) for m in played.moves)
@@ -307,7 +313,8 @@ def main() -> None:
     args = parser.parse_args()
     run(Evening, args.evenings, args.seed)
     counts = ", ".join(f"{count} {name}" for name, count in Evening.tally.items())
-    print(f"Every game was kept as played: {counts}. {time.process_time():.0f} s of CPU.")
+    print(f"In {args.evenings} evenings every game was kept as played: {counts}.")
+    print(f"{time.process_time():.0f} s of CPU")
 
 
 if __name__ == "__main__":

@@ -65,6 +65,6 @@ def new_moves(before: Sequence[Entry], after: Sequence[Entry]) -> list[Entry]:
     return [entry for entry in missing_from(before, after) if entry.kind is EntryKind.MOVE]
 
 
-def shared_start(entries: Sequence[Entry], others: Sequence[Entry]) -> int:
-    """How many entries two logs have in common before they part."""
+def shared_start(entries: Sequence[object], others: Sequence[object]) -> int:
+    """How many entries two logs, or other sequences, have in common before they part."""
     return len([*takewhile(bool, map(eq, entries, others))])

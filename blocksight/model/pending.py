@@ -79,7 +79,7 @@ def corrected(game: Game, position: Field) -> Game:
     """With the players' word for the position, whether they edited the record or the board as it
     lies. The telling that keeps more of the record is the one that they meant.
     """
-    records = [game.record] if game.pending is None else [as_it_lies(game).record, game.record]
+    records = [as_it_lies(game).record, *([game.record] if lifted(game) else [])]
     tellings = [game.with_record(game.rules.corrected(each, position)) for each in records]
     return max(tellings, key=lambda told: shared_start(game.entries, told.entries))
 

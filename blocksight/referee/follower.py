@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 from blocksight.engine.errors import MismatchError
 from blocksight.engine.options import Options
@@ -113,15 +114,34 @@ def _joined(frame: FrameObservation) -> tuple[Game, Game]:
 
 def _followed(game: Game, frame: FrameObservation) -> Game | None:
     """None unless two of its pieces still lie there or, once it is cleared, most are back."""
-    known = game if lifted(game) else as_it_lies(game)
     try:
-        record = frame.seen.explain(known.record)
+        record = _explained(game, frame)
     except MismatchError:
         return None
     kept = game.pieces & game.rules.pieces(record)
     count = len(game.pieces)
     least = count // 2 + 1 if is_cleared(game) else min(2, count - 1)
     return after_look(game, record) if len(kept) >= least else None
+
+
+def _explained(game: Game, frame: FrameObservation) -> Any:
+    """The record that leads to the frame. Raises MismatchError.
+
+    With pieces lifted it is told from the game, as they may be back. If that makes a foul, it may
+    be told better from the board as it lay: a new piece can cover the place of a lifted one.
+    """
+    before = as_it_lies(game).record
+    if not lifted(game):
+        return frame.seen.explain(before)
+
+    def fouls(record: Any) -> int:
+        return sum(entry.foul is not None for entry in game.rules.entries(record))
+
+    record = frame.seen.explain(game.record)
+    if fouls(record) > fouls(before):
+        with suppress(MismatchError):
+            return min(record, frame.seen.explain(before), key=fouls)
+    return record
 
 
 def _next_game(

@@ -50,11 +50,14 @@ def retold(
 
     An arch keeps its place in the game when its colour or height is read anew. One that has gone
     was taken back or lifted, unless its place is `misread`: then it never was. A new arch came
-    after at least `since` moves. `sure_ends` are the colours whose head and tail are plain to see.
+    after at least `since` moves, or else no earlier than the one of its colour that has gone.
+    `sure_ends` are the colours whose head and tail are plain to see.
     """
     now = {arch.holes: arch for arch in seen.arches}
     record = _relabelled(record, now)
     gone = {arch for arch in record.position.arches if arch.holes not in now}
+    turns = {move.colour: at for at, move in enumerate(record.moves) if move.arch in gone}
+    earliest = {a.holes: since.get(a.holes, turns.get(a.colour, 0)) for a in seen.arches}
     record = _without(record, gone, misread, now)
     lifted = sorted(gone.intersection(record.position.arches))
     new = sorted(set(seen.arches) - set(record.position.arches))
@@ -64,13 +67,19 @@ def retold(
         twin = next((a for a in new if (a.colour, a.length) == (arch.colour, arch.length)), None)
         record = replace(record, changes=(*record.changes, Lift(arch, twin)))
         new = [each for each in new if each != twin]
-    told = _with_moves(record, new, since, seen, 0)
+    told = _with_moves(record, new, earliest, seen, 0)
     if told.now.fouls or _misfit(told.position, seen):
-        told = _with_moves(record, new, since, seen, CHANGES_RETOLD)
+        told = _with_moves(record, new, earliest, seen, CHANGES_RETOLD)
     record = _with_first_round_sorted(told, since)
     for colour in record.position.colours:
         record = with_ends_seen(record, colour, seen, colour in sure_ends)
     return record
+
+
+def _with(record: Record, start: Position, changes: Iterable[Change]) -> Record:
+    """Itself if nothing differs, so that it is not judged again."""
+    told = replace(record, start=start, changes=tuple(changes))
+    return record if (told.start, told.changes) == (record.start, record.changes) else told
 
 
 def _relabelled(record: Record, now: Mapping[Place, Arch]) -> Record:
@@ -90,7 +99,7 @@ def _relabelled(record: Record, now: Mapping[Place, Arch]) -> Record:
             changes.append(replace(change, colour=names.get(change.colour, change.colour)))
         elif change.arch.holes not in now:  # or else it has been put back
             changes.append(Lift(change.arch, change.now and current(change.now)))
-    return replace(record, start=start, changes=tuple(changes))
+    return _with(record, start, changes)
 
 
 def _without(
@@ -111,7 +120,7 @@ def _without(
         if not (isinstance(change, Move) and change.arch in dropped)
     )
     start = replace(record.start, arches=tuple(a for a in record.start.arches if a not in never))
-    return replace(record, start=start, changes=tuple(changes))
+    return _with(record, start, changes)
 
 
 def _with_moves(
@@ -129,7 +138,7 @@ def _with_moves(
         grown = (each for history in histories for each in _next(history, since))
         histories = sorted(grown, key=lambda each: _cost(each.progress))[:HISTORIES_KEPT]
     best = min(histories, key=lambda h: _cost(h.progress) + _misfit(h.progress.position, seen))
-    return replace(record, changes=best.changes)
+    return _with(record, record.start, best.changes)
 
 
 def _with_first_round_sorted(record: Record, since: Mapping[Place, int]) -> Record:
@@ -192,13 +201,13 @@ def with_ends_seen(record: Record, colour: str, seen: Position, is_sure: bool) -
     if any(put.is_agreed for put in own):
         return record
     if colour not in {move.colour for move in record.moves}:
-        return replace(record, start=record.start.with_ends(colour, head, tail))
+        return _with(record, record.start.with_ends(colour, head, tail), record.changes)
 
     def elsewhere(each: Record) -> int:
         ends = each.position.ends_of(colour)
         return sum(hole != ends.get(end) for end, hole in seen.ends_of(colour).items())
 
-    clean = replace(record, changes=tuple(c for c in record.changes if c not in own))
+    clean = _with(record, record.start, (c for c in record.changes if c not in own))
     if elsewhere(clean):
         clean = min(clean, turned_round(clean, colour), key=elsewhere)
     is_accused = any(entry.foul and entry.colour == colour for entry in clean.now.entries)
@@ -226,4 +235,4 @@ def turned_round(record: Record, colour: str) -> Record:
             )
             has_begun = True
     start = start.with_ends(colour, start.tails.get(colour), start.heads.get(colour))
-    return replace(record, start=start, changes=tuple(changes))
+    return _with(record, start, changes)

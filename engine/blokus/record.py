@@ -13,6 +13,7 @@ from blocksight.engine.blokus.position import Position
 from blocksight.engine.blokus.progress import Batch, Change, Progress
 from blocksight.engine.blokus.rules import TileNames
 from blocksight.engine.blokus.variant import Colour, Variant
+from blocksight.engine.log import shared_start
 from blocksight.engine.verdict import Cell, Violation
 
 
@@ -55,9 +56,9 @@ class Record:
     overruled: Mapping[Bitboard, Colour | None] = field(default_factory=dict)
     """Single cells that the players corrected, with what the camera had made of them."""
 
-    # The progress of a record that this one was made from, so that little is judged again.
-    _earlier: tuple[tuple[Batch, ...], tuple[Progress, ...]] = field(
-        default=((), ()), compare=False, repr=False
+    # What was last worked out for this record or one made from it, so that little is judged again.
+    _worked_out: list[tuple[object, tuple[Batch, ...], tuple[Progress, ...]]] = field(
+        default_factory=lambda: [(None, (), ())], compare=False, repr=False
     )
 
     @cached_property
@@ -65,16 +66,15 @@ class Record:
         """The progress at the start, and after each batch."""
         unclaimed = self.paper & ~self.start.occupied
         unclaimed &= ~sum({change.placed for batch in self.batches for change in batch})
-        first = PlacedPieces.of(self.start, unclaimed, self.names, self.starts)
-        history = [Progress.joining(first, self.order)]
-        batches, known = self._earlier
-        if known[:1] == (history[0],):
-            for mine, theirs, progress in zip(self.batches, batches, known[1:], strict=False):
-                if mine != theirs:
-                    break
-                history.append(progress)
+        setting = self.start, unclaimed, self.names, self.starts
+        outset, batches, known = self._worked_out[0]
+        if outset == (setting, self.order):
+            history = list(known[: 1 + shared_start(self.batches, batches)])
+        else:
+            history = [Progress.joining(PlacedPieces.of(*setting), self.order)]
         for batch in self.batches[len(history) - 1 :]:
             history.append(history[-1].after(batch))
+        self._worked_out[0] = (setting, self.order), self.batches, tuple(history)
         return tuple(history)
 
     @property
@@ -100,7 +100,7 @@ class Record:
 
     def with_batches(self, batches: Iterable[Batch]) -> Self:
         wanted = tuple(tuple(sorted(batch)) for batch in batches if batch)
-        return replace(self, batches=wanted, _earlier=(self.batches, self.history))
+        return replace(self, batches=wanted)
 
     def with_moves(self, moves: Iterable[Move]) -> Self:
         return self.with_batches((Change(*move),) for move in moves)

@@ -34,15 +34,20 @@ def expected_figures(record: Record, look: Candidates) -> Floats:
     return np.where(_is_among(look, inner)[..., None], figures.clip(max=0), figures)
 
 
-def with_figures(
-    before: Record, record: Record, look: Candidates
-) -> tuple[Record, Mapping[Hole, float]]:
-    """The record with each head on the right end and any that is forgotten, and its `headward`."""
-    figures = {
+def figures_by_hole(look: Candidates) -> dict[Hole, Floats]:
+    """The log-odds of a head, and of a tail."""
+    return {
         hole: odds
         for place, both in zip(look.places, look.figures, strict=True)
         for hole, odds in zip(place, both, strict=True)
     }
+
+
+def with_figures(
+    before: Record, record: Record, look: Candidates
+) -> tuple[Record, Mapping[Hole, float]]:
+    """The record with each head on the right end and any that is forgotten, and its `headward`."""
+    figures = figures_by_hole(look)
     earlier, headward = before.memory.headward if before.memory else {}, {}
     for colour in record.position.colours:
         ends, roots = record.position.ends_of(colour), _roots(record, colour)

@@ -25,14 +25,15 @@ from blocksight.vision.blockness.figures import expected_figures, with_figures
 from blocksight.vision.blockness.infer import align
 from blocksight.vision.blockness.infer.candidates import Candidates, candidates_in, feet_of, scored
 from blocksight.vision.blockness.infer.colours import NAMES
-from blocksight.vision.blockness.infer.position import Inference, Known
+from blocksight.vision.blockness.infer.position import Known
 from blocksight.vision.blockness.reader import Lake, numbered
+from blocksight.vision.blockness.readings import best_reading
 from blocksight.vision.photo import Photo
 
 # Log-odds. An arch below GONE is plainly not there, and one above FIRM plainly is.
 GONE, FIRM, LEAST_TRACKED = -10.0, 3.0, -5.0
-# For an arch of the record, against a foul, and for or against what the players have said.
-STANDING_BONUS, FOUL_ODDS, TOLD = 3.0, 5.0, 30.0
+# For an arch of the record, and for or against what the players have said.
+STANDING_BONUS, TOLD = 3.0, 30.0
 # How far a look that speaks plainly against an arch moves its odds.
 FORGETTING = 0.4
 # The weight that earlier looks can have in a top and in a paint, so that they can still change.
@@ -131,24 +132,16 @@ def _explained(record: Record, look: Candidates, overruled: frozenset[Place]) ->
     is_gone = is_standing & (look.odds < GONE)
     odds = belief.odds + STANDING_BONUS * is_standing
     odds = np.where(is_told, np.where(is_standing, TOLD, -TOLD), odds)
-    inference = Inference(
-        replace(belief, odds=odds, figures=expected_figures(record, look)),
-        Known(record.kit, arches=arches, told=overruled | _places(record.told)),
-    )
     was_firm = {
         place for place, each in zip(before.places, before.odds, strict=True) if each > FIRM
     }
     misread = {p for p, gone in zip(places, is_gone, strict=True) if not (gone and p in was_firm)}
-
-    def story(each: Inference) -> Record:
-        return retold(record, each.position, since, misread, ())
-
-    told = story(inference)
-    # A move that was hard to see is likelier than a foul.
-    for rival in inference.with_one_more(FOUL_ODDS) if told.now.fouls > record.now.fouls else ():
-        with suppress(MismatchError):
-            if (other := story(rival)).now.fouls < told.now.fouls:
-                told, inference = other, rival
+    inference, told = best_reading(
+        record,
+        replace(belief, odds=odds, figures=expected_figures(record, look)),
+        Known(record.kit, arches=arches, told=overruled | _places(record.told)),
+        lambda each: retold(record, each.position, since, misread, ()),
+    )
     seen = inference.position
     told, headward = with_figures(record, told, look)
     counted = {arch.colour for arch in set(seen.arches) ^ set(arches.values())}
