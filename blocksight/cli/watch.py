@@ -67,6 +67,6 @@ def _print(event: Event, answer: Answer) -> None:
         fouls = (each for each in event.keys["violations"] if each["certain"])
         lines += [f"Foul ({each['rule']}): {each['message']}" for each in fouls]
     elif event.name in ("move", "pass") and (colour := game.turn.to_move):
-        is_last_of_its_look = event.message == game.entries[-1].text
+        is_last_of_its_look = [event.message] == [entry.text for entry in game.entries[-1:]]
         lines += is_last_of_its_look * [f"  {game.verdict.name_of(colour).capitalize()} to move."]
     print("\n".join(map(printable, lines)), flush=True)

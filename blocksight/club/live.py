@@ -137,6 +137,7 @@ class LiveTable:
             if self.stored and store.tables.get(self.id) != known:
                 raise ConflictError(self.stored)
             if referee.follower.games_begun > before.games_begun or not self.stored:
+                game = replace(game, place=store.tables.get(self.id).name)
                 stored = store.games.add(game, pictures or (), cause=Cause.MOVE)
             else:
                 was = self.stored.game

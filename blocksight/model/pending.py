@@ -27,15 +27,14 @@ def as_it_lies(game: Game) -> Game:
 
 def is_cleared(game: Game) -> bool:
     """Whether the game has left the board. To lift its only piece is just a take-back."""
-    return (
-        bool(game.pending and not game.rules.pieces(game.pending.record)) and len(game.pieces) > 1
-    )
+    is_empty = game.pending is not None and not game.rules.pieces(game.pending.record)
+    return is_empty and len(game.pieces) > 1
 
 
 def cleared(game: Game) -> Game:
-    return (
-        game if is_cleared(game) else replace(game, pending=Pending(game.kind.empty(game.record)))
-    )
+    if is_cleared(game):
+        return game
+    return replace(game, pending=Pending(game.kind.empty(game.record)))
 
 
 def lifted(game: Game) -> frozenset[Hashable]:
@@ -76,8 +75,10 @@ def ended(game: Game) -> Game:
 
 
 def corrected(game: Game, position: Field) -> Game:
-    """With the players' word for the position, whether they edited the record or the board as it
-    lies. The telling that keeps more of the record is the one that they meant.
+    """The game with the players' word for the position.
+
+    They may have edited the record or the board as it lies. The telling that keeps more of the
+    record is the one that they meant.
     """
     records = [as_it_lies(game).record, *([game.record] if lifted(game) else [])]
     tellings = [game.with_record(game.rules.corrected(each, position)) for each in records]
@@ -120,7 +121,8 @@ def _is_play(game: Game, before: Game, seen: Game) -> bool:
     A piece that was slid is no move. Nor is one that comes into view as others are disturbed.
     """
     deeds, gone = missing_from(before.entries, seen.entries), before.pieces - seen.pieces
-    if gone and (len(seen.pieces) < len(before.pieces) or any(d.kind is EntryKind.LIFT for d in deeds)):
+    has_shrunk = len(seen.pieces) < len(before.pieces)
+    if has_shrunk or (gone and any(deed.kind is EntryKind.LIFT for deed in deeds)):
         return False
     known = {entry.cells for entry in (*game.entries, *before.entries)}
     brought = _shapes(seen.entries) - (_shapes(game.entries) & _shapes(before.entries))
@@ -132,9 +134,8 @@ def _is_better_look(game: Game, seen: Game) -> bool:
     if missing_from(game.entries, seen.entries) or not game.pieces <= seen.pieces:
         return False
     was, now = game.verdict, seen.verdict
-    return (
-        len(seen.entries) < len(game.entries) or now == was or {*now.uncertain} < {*was.uncertain}
-    )
+    is_foul_undone = len(seen.entries) < len(game.entries)
+    return is_foul_undone or now == was or {*now.uncertain} < {*was.uncertain}
 
 
 def _shapes(entries: Iterable[Entry]) -> Counter[Hashable]:

@@ -175,9 +175,10 @@ def _starts(last: Game, before: Game, now: Game) -> Iterator[Game]:
 def _after(last: Game, start: Game) -> Game:
     """The next game of a kind keeps its players, and what they agreed."""
     if last.name != start.name:
-        return replace(start, options=Options(last.options.scoring), place=last.place)
+        return replace(start, options=Options(last.options.scoring))
     record = last.rules.corrected(start.record, last.with_agreed_keys(start.record))
     sides = last.options.sides if last.rules.HAS_SCORING_CHOICE else None
     options = Options(last.options.scoring, sides)
-    kept = Game(start.kind, record, options, players=last.players, hints=last.hints)
-    return replace(kept, computer=last.computer, place=last.place)
+    return Game(
+        start.kind, record, options, players=last.players, hints=last.hints, computer=last.computer
+    )

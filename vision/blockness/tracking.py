@@ -59,7 +59,12 @@ class Frame:
         return Lake([aligned(self.view, self.game)], self.game.kit)
 
     def as_record(self) -> Record:
-        """A game that starts from what is seen. What is left of the last one keeps its holes."""
+        """A game that starts from what is seen. What is left of the last one keeps its holes.
+
+        Raises CoveredError.
+        """
+        if self.game and _is_covered(self.lake.views[0], self.game):
+            raise CoveredError
         lake, inference = self.lake, self.lake.infer(Known(self.lake.kit))
         if self.game and len(_places(inference.position) & _places(self.game.position)) < 2:
             return replace(self, game=None).as_record()
