@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from blocksight.engine.blockness.answers import Answers
 from blocksight.engine.verdict import Advice
 from blocksight.games.blockness import overlay
 from blocksight.games.protocol import PhotoReading, PhotoRequest
@@ -26,7 +25,7 @@ def read(name: str, photos: Sequence[Photo], request: PhotoRequest) -> PhotoRead
     """The request's corners are not used: a lake is found by its holes."""
     kit, views = request.profile.sets.get(name), view_all(photos, request.is_film)
     lake = numbered(list(views.values()), kit)
-    record = lake.record(lake.infer(Known(lake.kit, Answers.from_dict(request.answers).left_over)))
+    record = lake.record(lake.infer(Known(lake.kit)))
     camera = tuple(tuple(row) for row in lake.projection.tolist())
     first = replace(lake.views[0].photo, original=None)
     return PhotoReading(

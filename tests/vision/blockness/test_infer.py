@@ -63,11 +63,10 @@ def test_a_gap_in_plain_view_stays_and_is_not_doubted():
     assert (places(inference), inference.doubts()) == ({FIRST, LAST}, ())
 
 
-def test_a_close_call_on_the_count_is_a_doubt_and_the_players_answer_settles_it():
-    odds = {MIDDLE: 1, ((0, 3), (0, 5)): 0.1, ((1, 4), (1, 5)): 0.1}
-    assert [(d.concerns_count, d.colour) for d in inferred(odds).doubts()] == [(True, "orange")]
-    told = inferred(odds, left_over={"orange": 6})
-    assert (len(places(told)), told.doubts()) == (4, ())
+def test_a_close_call_on_the_count_is_a_doubt_with_both_readings():
+    (doubt,) = inferred({MIDDLE: 1, ((0, 3), (0, 5)): 0.1, ((1, 4), (1, 5)): 0.1}).doubts()
+    assert (doubt.concerns_count, doubt.colour) == (True, "orange")
+    assert sorted(len(each.arches_of("orange")) for each in doubt.readings) == [3, 4]
 
 
 def test_two_feet_never_share_a_hole_and_no_leg_passes_through_a_bar():

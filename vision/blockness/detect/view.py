@@ -14,6 +14,7 @@ from scipy.special import expit, log_expit, log_softmax, softmax
 from blocksight.engine.errors import NoBoardError
 from blocksight.vision.arrays import Floats, Ints, Mask
 from blocksight.vision.blockness.detect import rectify, volume
+from blocksight.vision.blockness.detect.light import daylight_gains
 from blocksight.vision.blockness.detect.volume import Ground
 from blocksight.vision.blockness.locate import MIN_HOLES, MODELS, Surface, locate_lake
 from blocksight.vision.blockness.locate.camera import Camera, transform
@@ -27,6 +28,8 @@ UNSEEN = -6.0
 SUREST = 13.0
 # Arches and glare can hide whole rows, so the volume grows while holes or feet reach its rim.
 RIM_ROWS, MORE_ROWS, MAX_GROWTHS, MAX_SIDE = 1, 2, 2, 30
+# Of the holes, those that lie within a lake's reach. A pattern that runs on and on has fewer.
+MIN_NEAR_SHARE = 0.85
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,10 +109,13 @@ class LakeView:
 def view_lake(photo: Photo) -> LakeView:
     """Raises NoBoardError unless the photo shows a lake."""
     lake = locate_lake(photo.bgr)
-    seen = np.rint(lake.holes)
+    is_near = (abs(lake.holes - np.median(lake.holes, axis=0)) < MAX_SIDE / 2).all(axis=1)
+    if is_near.mean() < MIN_NEAR_SHARE:
+        raise NoBoardError
+    seen, gains = np.rint(lake.holes[is_near]), daylight_gains(photo.bgr, lake)
     box = np.array([seen.min(axis=0) - RIM_ROWS, seen.max(axis=0) + RIM_ROWS])
     for _ in range(MAX_GROWTHS + 1):
-        view = _view_within(photo, lake, box)
+        view = _view_within(photo, lake, gains, box)
         holes = np.vstack([view.open_holes, view.likely_feet(0).reshape(-1, 2)])
         if len(view.open_holes) < MIN_HOLES:
             raise NoBoardError
@@ -120,10 +126,10 @@ def view_lake(photo: Photo) -> LakeView:
     return view
 
 
-def _view_within(photo: Photo, lake: Surface, box: Floats) -> LakeView:
+def _view_within(photo: Photo, lake: Surface, gains: Floats, box: Floats) -> LakeView:
     rectified = rectify.rectified_view(lake.camera.eye, box)
     eye = rectified.nadir() / volume.PIXELS_PER_PITCH
-    picture = rectify.draw(photo.bgr, lake.lattice, rectified)
+    picture = cv2.transform(rectify.draw(photo.bgr, lake.lattice, rectified), np.diag(gains))
     maps = run_net(MODELS / "features.onnx", rectify.net_input(picture, rectified.nadir())[None])[0]
     to_volume = rectified.camera.homography / [
         [volume.PIXELS_PER_PITCH],

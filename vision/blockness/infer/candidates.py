@@ -15,7 +15,9 @@ from blocksight.vision.blockness.detect import volume
 from blocksight.vision.blockness.detect.view import UNSEEN, LakeView
 
 # An arch with lower log-odds than this is not considered, whatever gap it would close.
-LEAST_ODDS, MOST_CANDIDATES = -8.0, 260
+LEAST_ODDS = -10.0
+# Nor is one that is this far behind its rivals, or behind so many others: that bounds the search.
+MOST_BEHIND, MOST_CANDIDATES = 11.0, 140
 # One view may be quite wrong, so it says no more than this against an arch or a figure.
 LOWEST_VIEW_ODDS, LOWEST_FIGURE_ODDS = -13.0, -6.0
 # Views err alike, so n of them count as n to this power.
@@ -46,11 +48,17 @@ class Candidates:
         return replace(self, **{f.name: getattr(self, f.name)[which] for f in fields(self)})
 
     @property
+    def behind(self) -> Floats:
+        """How far each is behind the best other use of its two holes, which may be to stay open."""
+        holes = np.unique(self.feet @ (1, 1j), return_inverse=True)[1].reshape(-1, 2)
+        best = np.zeros(holes.size)
+        np.maximum.at(best, holes, self.odds[:, None])
+        return np.asarray(best[holes].mean(axis=1) - self.odds)
+
+    @property
     def are_unrivalled(self) -> Mask:
         """Likelier than not, and than every other arch with a foot in one of the same holes."""
-        holes = self.feet @ (1, 1j)
-        clash = (holes[:, None, :, None] == holes[:, None]).any(axis=(2, 3))
-        return np.asarray((self.odds > 0) & ~(clash & (self.odds > self.odds[:, None])).any(axis=1))
+        return np.asarray(self.behind == 0)
 
     @property
     def places(self) -> list[Place]:
@@ -71,8 +79,9 @@ def candidates_in(views: Sequence[LakeView], least: float = LEAST_ODDS) -> Candi
     """The likeliest, from views that are numbered alike."""
     feet = np.unique(np.concatenate([view.likely_feet(least - 1) for view in views]), axis=0)
     found = scored(views, feet)
-    best = np.argsort(-found.odds, kind="stable")[:MOST_CANDIDATES]
-    return found.subset(best[found.odds[best] > least])
+    behind = found.behind
+    best = np.argsort(behind, kind="stable")[:MOST_CANDIDATES]
+    return found.subset(best[(found.odds[best] > least) & (behind[best] < MOST_BEHIND)])
 
 
 def scored(views: Sequence[LakeView], feet: Ints) -> Candidates:

@@ -12,16 +12,18 @@ import numpy as np
 
 from blocksight.engine.blockness import Arch, End, Kit, Position, Rules
 from blocksight.engine.blockness.audit import audit
-from blocksight.engine.blockness.fouls import SEGMENTS_PER_COLOUR, Rule
+from blocksight.engine.blockness.fouls import Rule
 from blocksight.engine.blockness.position import Place
 from blocksight.engine.blockness.record import Doubt, DoubtKind
 from blocksight.vision.arrays import Floats
 from blocksight.vision.blockness.infer import colours, levels
 from blocksight.vision.blockness.infer.candidates import Candidates
+from blocksight.vision.blockness.infer.program import CAREFUL_STEPS
 from blocksight.vision.blockness.infer.search import Scene, Search
+from blocksight.vision.blockness.infer.trust import trusted
 
 # A scene that is worse by less than this may be the true one. docs/accuracy.md has how often.
-COUNT_MARGIN, HEAD_MARGIN, FOUL_MARGIN = 5.0, 7.0, 14.0
+COUNT_MARGIN, HEAD_MARGIN, FOUL_MARGIN = 4.0, 4.0, 14.0
 # Two tops are of one level or of two only if this many errors clear of half a step apart.
 HEIGHT_ERRORS, LEAST_HEIGHT_ERROR = 2.0, 0.05
 
@@ -31,7 +33,6 @@ class Known:
     """What there is to go by besides the pictures."""
 
     kit: Kit | None = None
-    left_over: Mapping[str, int] = field(default_factory=dict)
     is_in_play: bool = True
     """Otherwise the arches are stood apart, and need not join up."""
     arches: Mapping[Place, Arch] = field(default_factory=dict)
@@ -47,24 +48,19 @@ class Inference:
 
     def __init__(self, candidates: Candidates, known: Known) -> None:
         self.candidates, self._known = candidates, known
+        self._is_muddled = False
         self._solve(colours.find_paints(candidates))
         # A paint that no monster has was shade, or two plastics mixed, and misleads the search.
         if len(used := sorted(set(self.scene.colours.values()))) < len(self.paints):
             self._solve(self.paints[used])
-        self.names = self._named()
-        if counts := {
-            c: self._owned(n) - known.left_over[n]
-            for c, n in self.names.items()
-            if n in known.left_over
-        }:
-            self.scene = self._search.best(counts)
+        self._is_muddled |= not self.scene.is_settled
         self._take(self.scene)
 
     def with_one_more(self, margin: float) -> Iterator["Inference"]:
         """The readings, not much less likely, in which one more segment stands."""
         for colour in self.names:
             scene = self._search.with_more(self.scene, colour, self.scene.score - margin)
-            if scene and len(scene.colours) > len(self.scene.colours):
+            if scene and scene.is_settled and len(scene.colours) > len(self.scene.colours):
                 rival = copy(self)
                 rival._take(scene)
                 yield rival
@@ -76,6 +72,14 @@ class Inference:
 
     def _solve(self, paints: Floats) -> None:
         self.paints, misfits = paints, colours.misfits(self.candidates, paints)
+        # A followed game has weighed its looks already, and arches stood apart hide nothing.
+        if self._known.is_in_play and not (self._known.arches or self._is_muddled):
+            self._search = Search(trusted(self.candidates), misfits)
+            self.scene = self._search.best(steps=CAREFUL_STEPS)
+            if self.scene.is_settled:
+                return
+            # Too many scenes are about as likely. The nets' own odds are sharper, and so quicker.
+            self._is_muddled = True
         self._search = Search(self.candidates, misfits, self._known.is_in_play)
         self.scene = self._search.best()
 
@@ -84,22 +88,24 @@ class Inference:
         self.names = self._named()
         standing = self.candidates.subset(np.array(sorted(scene.colours), int))
         self.rungs = levels.ladder(standing.tops, standing.top_errors, self._known.kit)
-        names = [self.names[scene.colours[number]] for number in sorted(scene.colours)]
-        arches = levels.levelled(standing.places, names, standing.tops, self.rungs, self._known.kit)
-        heads, tails = (
-            {self.names[c]: hole for (c, end), hole in scene.ends.items() if end is which}
-            for which in End
-        )
-        told = self._known.told & self._known.arches.keys()
-        self.position = Position(
-            tuple(self._known.arches[a.holes] if a.holes in told else a for a in arches),
-            heads,
-            tails,
-        )
+        self.position = self._position(scene)
 
-    def _owned(self, name: str) -> int:
-        kit = self._known.kit
-        return len(kit.sets[name].pieces) if kit and name in kit.sets else SEGMENTS_PER_COLOUR
+    def _position(self, scene: Scene) -> Position:
+        """In the names and levels of the likeliest scene, and without any colour that it lacks."""
+        numbers = [
+            number for number in sorted(scene.colours) if scene.colours[number] in self.names
+        ]
+        standing, known = self.candidates.subset(np.array(numbers, int)), self._known
+        names = [self.names[scene.colours[number]] for number in numbers]
+        arches = levels.levelled(standing.places, names, standing.tops, self.rungs, known.kit)
+        heads, tails = (
+            {name: scene.ends[c, end] for c, name in self.names.items() if (c, end) in scene.ends}
+            for end in End
+        )
+        told = known.told & known.arches.keys()
+        return Position(
+            tuple(known.arches[a.holes] if a.holes in told else a for a in arches), heads, tails
+        )
 
     def _named(self) -> dict[int, str]:
         used, places, known = (
@@ -123,27 +129,28 @@ class Inference:
         )
 
     def _count_doubts(self) -> Iterator[Doubt]:
-        places, least = self.candidates.places, self.scene.score - COUNT_MARGIN
-        remaining = [c for c, name in self.names.items() if name not in self._known.left_over]
-        while remaining:
-            rival = self._search.with_other_count(self.scene, remaining[0], least) or self.scene
-            changed = [c for c in remaining if rival.count(c) != self.scene.count(c)]
-            remaining = [c for c in remaining[1:] if c not in changed]
-            for colour in changed:
-                own, theirs = (
-                    {n for n, c in s.colours.items() if c == colour} for s in (self.scene, rival)
+        least = self.scene.score - COUNT_MARGIN
+        for colour, name in self.names.items():
+            whose = f"One of {name}'s segments"
+            if self._is_muddled:
+                yield Doubt(DoubtKind.HIDDEN, f"{name.capitalize()} is hard to count.", name)
+            elif more := self._search.with_more(self.scene, colour, least):
+                extra = more.numbers(colour) - self.scene.numbers(colour)
+                yield self._between(DoubtKind.HIDDEN, f"{whose} may be hidden.", name, extra, more)
+            elif fewer := self._search.with_fewer(self.scene, colour, least):
+                spare = self.scene.numbers(colour) - fewer.numbers(colour)
+                yield self._between(
+                    DoubtKind.ARCH, f"{whose} is hard to make out.", name, spare, fewer
                 )
-                name, is_hidden = self.names[colour], len(theirs) > len(own)
-                holes = tuple(
-                    hole
-                    for n in sorted(theirs - own if is_hidden else own - theirs)
-                    for hole in places[n]
-                )
-                whose = f"One of {name}'s segments"
-                if is_hidden:
-                    yield Doubt(DoubtKind.HIDDEN, f"{whose} may be hidden.", name, holes)
-                else:
-                    yield Doubt(DoubtKind.ARCH, f"{whose} is hard to make out.", name, holes)
+
+    def _between(
+        self, kind: DoubtKind, message: str, colour: str, numbers: set[int], rival: Scene
+    ) -> Doubt:
+        """The doubt about these candidates, in which a rival scene differs."""
+        places = self.candidates.places
+        holes = tuple(hole for number in sorted(numbers) for hole in places[number])
+        readings = (self.position, self._position(rival)) if rival.is_settled else ()
+        return Doubt(kind, message, colour, holes, readings)
 
     def tie_doubts(self) -> Iterator[Doubt]:
         """Where the head is, and how high, matters only to the leaders of a tie."""
@@ -171,9 +178,8 @@ class Inference:
                     DoubtKind.HEIGHT, f"The height of {name}'s head is not clear.", name, (hole,)
                 )
                 continue
-            heads_here = [(kind, End.HEAD, hole, colour) for kind in ("end", "stray")]
-            other = self._search.without(heads_here, self.scene.score - HEAD_MARGIN)
-            if other and (number := self._head(other, colour)) is not None:
+            other = self._search.without_head(colour, [hole], self.scene.score - HEAD_MARGIN)
+            if other and other.is_settled and (number := self._head(other, colour)) is not None:
                 lead = tops[number] - tops[heads[rival]]
                 if (
                     np.sign(lead) * (abs(lead) > half_step) == outcome
@@ -196,10 +202,14 @@ class Inference:
         numbers = {name: colour for colour, name in self.names.items()}
         for foul in audit(self.position, Rules(kit, len(self.names)) if kit else None):
             involved = [n for n in self.scene.colours if {*places[n]} & {*foul.cells}]
-            if foul.rule in (Rule.BROKEN_CHAIN, Rule.MISPLACED_END):
-                is_open = self._search.without(self._search.fouls_of(numbers[foul.colour]), least)
+            if self._is_muddled:
+                is_open = True
+            elif foul.rule in (Rule.BROKEN_CHAIN, Rule.MISPLACED_END):
+                is_open = bool(self._search.without_fouls(numbers[foul.colour], least))
             else:
-                is_open = self._search.without_any(self.scene, involved, least)
+                is_open = any(
+                    self._search.without_arch(n, self.scene.colours[n], least) for n in involved
+                )
             if is_open or (foul.rule is Rule.PASSES_UNDER and self._are_close(involved)):
                 message = f"Part of {foul.colour}'s monster is hard to make out."
                 yield Doubt(DoubtKind.PLACE, message, foul.colour, foul.cells)

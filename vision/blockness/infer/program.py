@@ -5,94 +5,116 @@ HiGHS keeps its last solution, so that one step of branch and bound takes about 
 """
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from heapq import heappop, heappush
 from itertools import count
 from typing import Any, cast
 
 import highspy
 import numpy as np
+from scipy.sparse import csr_array
 
-Name = tuple[Any, ...]
-Limits = Mapping[Name, tuple[float, float]]
+from blocksight.vision.arrays import Floats, Ints
+
+Limits = Mapping[int, tuple[float, float]]
 """The least and greatest value of some variables."""
-Row = tuple[Mapping[Name, float], float, float]
-"""A weighted sum of variables, with its least and greatest value."""
-Solution = dict[Name, int]
-"""The variables that are not zero."""
-Branch = Mapping[int, tuple[float, float]]
+Terms = tuple[Ints | int, Ints, float]
+"""Some variables, the row in which each is summed, and the weight of them all: rows first."""
 
-# A branch counts as this much better for each step down, which ends ties sooner. After so many
-# steps, which only a muddled picture needs, the search goes straight down to any solution.
-HASTE, CAREFUL_STEPS, MAX_STEPS = 0.05, 60, 200
+# A branch counts as this much better for each step down, which ends ties sooner.
+HASTE = 0.05
+# After so many steps, which only a muddled picture needs, the search goes straight down.
+CAREFUL_STEPS = 30
+WHOLE = 1e-5  # a value this near to a whole number is one
+
+_Status = highspy.HighsModelStatus
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """If the work ran out, `values` are not all whole, and `gain` is the most there could be."""
+
+    gain: float
+    values: Floats
+    is_whole: bool
 
 
 class Program:
-    """Maximises the sum of `gains`. Variables are 0 or 1, but for those in `limits`.
+    """Maximises the gains of whole variables.
 
-    Those are also settled first. `objection` gives a further row that a solution breaks, if any.
+    `object_to` is shown each solution, and returns whether it has added a row that bars it.
     """
 
-    def __init__(
-        self,
-        gains: Mapping[Name, float],
-        limits: Limits,
-        rows: list[Row],
-        objection: Callable[[Solution], Row | None],
-    ) -> None:
-        self._names, self._objection = list(gains), objection
-        self._column = {name: at for at, name in enumerate(gains)}
-        self._limits = np.array([limits.get(name, (0, 1)) for name in gains], float).reshape(-1, 2)
-        self._urgency = np.array([100.0 if name in limits else 1.0 for name in gains])
+    def __init__(self, object_to: Callable[[Floats], bool]) -> None:
+        self._object_to = object_to
+        self._most, self._urgency = np.zeros(0), np.zeros(0)
         # Some releases of highspy have type hints, and they refuse arguments that it takes.
         self._highs = cast(Any, highspy).Highs()
-        for option, value in {"output_flag": False, "presolve": "off", "threads": 1}.items():
+        # No number of threads: HiGHS fails if other code has already used it with another.
+        for option, value in {"output_flag": False, "presolve": "off", "parallel": "off"}.items():
             self._highs.setOptionValue(option, value)
-        self._highs.addVars(len(gains), *self._limits.T)
-        self._highs.changeColsCost(
-            len(gains), range(len(gains)), [-each for each in gains.values()]
-        )
-        for row in rows:
-            self._add(row)
 
-    def best(self, limits: Limits, least: float = -np.inf) -> Solution | None:
-        """The best solution within these limits; None if none gains `least`."""
-        branches: list[Branch] = [{self._column[name]: each for name, each in limits.items()}]
-        order, waiting = count(), list[tuple[float, int, Branch, Any]]()
-        for step in range(MAX_STEPS):
-            haste, floor = (HASTE, least) if step < CAREFUL_STEPS else (1e3, -np.inf)
+    def variables(self, gains: Floats, most: int = 1, urgency: float = 1) -> Ints:
+        """New variables, from 0 to `most`. The more urgent are made whole first."""
+        numbers, ones = len(self._most) + np.arange(len(gains)), np.ones(len(gains))
+        self._most = np.append(self._most, most * ones)
+        self._urgency = np.append(self._urgency, urgency * ones)
+        self._highs.addVars(len(gains), 0 * ones, most * ones)
+        self._highs.changeColsCost(len(gains), numbers, -gains)
+        return numbers
+
+    def require(self, low: float, high: float, *terms: Terms) -> None:
+        """New rows, numbered from 0, whose sums must each lie from `low` to `high`."""
+        rows, columns, weights = np.hstack([np.broadcast_arrays(*each) for each in terms])
+        if len(rows):
+            sums = csr_array((weights * 1.0, (rows.astype(int), columns.astype(int))))
+            ones = np.ones(sums.shape[0])
+            self._highs.addRows(
+                len(ones), low * ones, high * ones, sums.nnz, sums.indptr, sums.indices, sums.data
+            )
+
+    def best(self, limits: Limits, least: float, steps: int) -> Solution | None:
+        """The best solution within these limits; None if there is none that gains `least`."""
+        self._highs.setOptionValue("objective_bound", -least)
+        branches, order, found = [limits], count(), None
+        waiting: list[tuple[float, int, Limits, Solution]] = []
+        for step in range(steps):
             for branch in branches:
-                gain, values = self._relaxed(branch)
-                if gain > floor:
-                    heappush(waiting, (-gain - haste * len(branch), next(order), branch, values))
+                if (found := self._relaxed(branch)) and found.gain > least:
+                    rank = -found.gain - HASTE * len(branch) - 1e3 * max(0, step - CAREFUL_STEPS)
+                    heappush(waiting, (rank, next(order), branch, found))
             if not waiting:
+                return None
+            *_, branch, found = heappop(waiting)
+            if self._object_to(found.values):
+                branches, found = [branch], Solution(found.gain, found.values, False)
+            elif found.is_whole:
                 break
-            *_, branch, values = heappop(waiting)
-            off = abs(values - values.round())
-            at = int((off * self._urgency).argmax())
-            if off[at] > 1e-5:
-                low, high = branch.get(at, self._limits[at])
-                halves = (low, np.floor(values[at])), (np.ceil(values[at]), high)
-                branches = [{**branch, at: half} for half in halves]
-                continue
-            solution = {self._names[at]: round(values[at]) for at in np.flatnonzero(values > 0.5)}
-            if not (row := self._objection(solution)):
-                return solution
-            self._add(row)
-            branches = [branch]
-        return None
+            else:
+                branches = self._split(branch, found.values)
+        return found
 
-    def _add(self, row: Row) -> None:
-        terms, low, high = row
-        columns = [self._column[name] for name in terms]
-        self._highs.addRow(low, high, len(terms), columns, list(terms.values()))
+    def _split(self, branch: Limits, values: Floats) -> list[Limits]:
+        """The branches below and above the most urgent fraction."""
+        off = abs(values - values.round())
+        at = int((off * (off > WHOLE) * self._urgency).argmax())
+        low, high = branch.get(at, (0, self._most[at]))
+        return [
+            {**branch, at: half} for half in ((low, values[at] // 1), (values[at] // 1 + 1, high))
+        ]
 
-    def _relaxed(self, branch: Branch) -> tuple[float, Any]:
-        """The most that can be gained if the variables need not be whole, and their values."""
+    def _relaxed(self, branch: Limits) -> Solution | None:
+        """The best solution if the variables need not be whole."""
         highs, columns = self._highs, sorted(branch)
         limits = np.reshape([branch[at] for at in columns], (-1, 2))
         highs.changeColsBounds(len(columns), columns, *limits.T)
         highs.run()
-        is_solved = highs.getModelStatus() == highspy.HighsModelStatus.kOptimal
-        gain, values = -highs.getObjectiveValue(), np.array(highs.getSolution().col_value)
-        highs.changeColsBounds(len(columns), columns, *self._limits[columns].T)
-        return gain if is_solved else -np.inf, values
+        status, found = highs.getModelStatus(), None
+        if status in (_Status.kOptimal, _Status.kModelEmpty):
+            values = np.array(highs.getSolution().col_value)
+            is_whole = bool((abs(values - values.round()) <= WHOLE).all())
+            found = Solution(-highs.getObjectiveValue(), values, is_whole)
+        elif status not in (_Status.kInfeasible, _Status.kObjectiveBound):
+            raise RuntimeError(f"The solver HiGHS failed: {highs.modelStatusToString(status)}.")
+        highs.changeColsBounds(len(columns), columns, np.zeros(len(columns)), self._most[columns])
+        return found

@@ -38,6 +38,8 @@ MIN_SPARSE_SHARE = 0.6  # of the points; so wide a search takes in a third by ch
 MAX_SKEW = 0.08  # of the lattice's two steps; a lattice of triangles has 0.55
 MAX_TILT_DEGREES = 72
 MIN_BLUE_SHARE = 0.4
+# Levels of 255. A channel that is darker than the first holds only noise, and is raised no more.
+DARKEST_WHITE, BALANCED_WHITE = 50, 225
 ASIDE, MAX_LAKE_RADIUS = 4, 15  # pitches
 MIN_PLAIN_SHARE = 0.3  # of the holes; specks on another board that fall in line are fewer
 
@@ -58,8 +60,9 @@ class Surface:
 
 def locate_lake(bgr: Bgr) -> Surface:
     """Raises NoBoardError."""
-    for homography, inliers, points in _lattices(bgr):
-        if lake := _as_lake(bgr, homography, inliers):
+    balanced = _balanced(bgr)
+    for homography, inliers, points in _lattices(balanced):
+        if lake := _as_lake((bgr, balanced), homography, inliers):
             return _refined(*lake, points, bgr.shape[1::-1])
     raise NoBoardError
 
@@ -90,8 +93,9 @@ def _refined(camera: Camera, holes: Floats, points: Floats, size: tuple[int, ...
 
 def is_plainly_a_lake(photo: Photo) -> bool:
     """A quick look. A dotted cloth may pass for a lake, but not where another board lies on it."""
-    found = _fit_lattice(_find_holes(photo.bgr, SEARCH_SIDES[0])[0])
-    if not (lake := found and _as_lake(photo.bgr, *found)):
+    balanced = _balanced(photo.bgr)
+    found = _fit_lattice(_find_holes(balanced, SEARCH_SIDES[0])[0])
+    if not (lake := found and _as_lake((photo.bgr, balanced), *found)):
         return False
     camera, holes = lake
     spread = np.linalg.norm(holes - holes.mean(axis=0), axis=1).max()
@@ -110,13 +114,16 @@ def is_aside(bgr: Bgr, camera: Camera, holes: Floats | Ints) -> bool:
     return bool(np.hypot(*(holes - middle).T).min() > ASIDE)
 
 
-def _as_lake(bgr: Bgr, homography: Floats, points: Floats) -> tuple[Camera, Floats] | None:
-    if not (squared := _square_up(homography, points, *bgr.shape[1::-1])):
+def _as_lake(
+    pictures: tuple[Bgr, Bgr], homography: Floats, points: Floats
+) -> tuple[Camera, Floats] | None:
+    """The water must be blue as it was photographed, or else once balanced."""
+    if not (squared := _square_up(homography, points, *pictures[0].shape[1::-1])):
         return None
     camera, skew = squared
     holes = transform(np.linalg.inv(camera.homography), points)
-    is_lake = skew < MAX_SKEW and _blue_share(bgr, camera, holes) > MIN_BLUE_SHARE
-    return (camera, holes) if is_lake else None
+    is_blue = any(_blue_share(bgr, camera, holes) > MIN_BLUE_SHARE for bgr in pictures)
+    return (camera, holes) if skew < MAX_SKEW and is_blue else None
 
 
 def _lattices(bgr: Bgr) -> Iterator[tuple[Floats, Floats, Floats]]:
@@ -143,7 +150,8 @@ def _peaks(heat: Floats, least: float) -> Floats:
 def _find_holes(bgr: Bgr, long_side: int) -> list[Floats]:
     full = np.array(bgr.shape[1::-1])
     size = np.maximum(np.rint(full * long_side / full.max() / HOLE_NET_STRIDE), 1) * HOLE_NET_STRIDE
-    small = cv2.resize(bgr, size.astype(int).tolist(), interpolation=cv2.INTER_AREA)
+    way = cv2.INTER_AREA if long_side < full.max() else cv2.INTER_CUBIC
+    small = cv2.resize(bgr, size.astype(int).tolist(), interpolation=way)
     logits = run_net(MODELS / "holes.onnx", np.ascontiguousarray(colour_planes(small)[None]))[0, 0]
     heat = 1 / (1 + np.exp(-logits.clip(-30, 30)))
     return [(_peaks(heat, least) + 0.5) * full / size - 0.5 for least in MIN_HOLE_CHANCES]
@@ -159,7 +167,21 @@ def _fit_lattice(points: Floats) -> tuple[Floats, Floats] | None:
             found.append(grown)
             if len(grown[1]) > 0.9 * len(points):
                 break
-    return max(found, key=lambda each: _merit(*each), default=None)
+    if not found:
+        return None
+    best = max(found, key=lambda each: _merit(*each))
+    return max([best, *_coarser(*best)], key=lambda each: _merit(*each))
+
+
+def _coarser(homography: Floats, inliers: Floats) -> Iterator[tuple[Floats, Floats]]:
+    """The lattices of every other point: a seed may have taken a stray for a neighbour."""
+    cells = np.rint(transform(np.linalg.inv(homography), inliers))
+    for steps in (((2, 0), (0, 1)), ((1, 0), (0, 2)), ((1, 1), (1, -1))):
+        is_with_first = (((cells - cells[0]) @ np.linalg.inv(steps)).round(1) % 1 == 0).all(axis=1)
+        kept = max(is_with_first, ~is_with_first, key=np.sum)
+        if kept.sum() >= MIN_HOLES:
+            change = np.vstack([np.column_stack([steps, cells[kept][0]]), (0, 0, 1)])
+            yield homography @ change, inliers[kept]
 
 
 def _merit(homography: Floats, inliers: Floats) -> float:
@@ -241,7 +263,18 @@ def water_colours(bgr: Bgr, camera: Camera, holes: Floats | Ints) -> Floats:
     return np.asarray(np.median(samples, axis=0))
 
 
+def whitest(pixels: Bgr, share: float) -> Floats:
+    """The blue, green and red that this share of `pixels` exceeds: about the lamp's colour."""
+    return np.asarray(np.quantile(pixels.reshape(-1, 3), 1 - share, axis=0).clip(DARKEST_WHITE))
+
+
+def _balanced(bgr: Bgr) -> Bgr:
+    """Roughly as in daylight. Under an amber lamp the hole net finds nothing."""
+    balanced: Bgr = cv2.transform(bgr, np.diag(BALANCED_WHITE / whitest(bgr[::8, ::8], 0.01)))
+    return balanced
+
+
 def _blue_share(bgr: Bgr, camera: Camera, holes: Floats) -> float:
     blue, green, red = water_colours(bgr, camera, holes).T
-    # Lenient, because a warm lamp turns pale blue nearly grey.
+    # Lenient, because pale blue can be nearly grey.
     return float(np.mean((blue > 1.04 * red) & (blue > 0.75 * green)))
