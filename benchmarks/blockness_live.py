@@ -43,7 +43,7 @@ from training.blockness.kits import random_game, random_kit
 from training.blockness.render import render
 
 FIRST_SEED = 8_000_000_000  # far from the seeds that training uses
-GAMES = 400, 460  # the referee was tuned on those before
+GAMES = 500, 560  # the referee was tuned on some of those before
 OFF_CORNER = 20  # degrees that the camera stands from one of the box's diagonals, at most
 HEAD_ROOM = 1.2  # pitches above an end, for an arch to pass over what stands there
 # `hole-taken` cannot be built in plastic.

@@ -154,7 +154,7 @@ class LiveTable:
 class OpenTables:
     """The tables in use. One that is forgotten is opened again from the store."""
 
-    def __init__(self, most: int = 16) -> None:
+    def __init__(self, most: int = 32) -> None:
         self._most = most
         self._tables: dict[str, LiveTable] = {}
         self._lock = threading.Lock()
