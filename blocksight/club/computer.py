@@ -104,4 +104,6 @@ def _laid_elsewhere(stored: StoredGame, game: Game, shown: Json) -> list[list[in
     before = game.with_record(game.rules.without_move(game.record, last.cells))
     cells = sorted(map(list, last.cells))
     is_its_move = _occasion(stored, before, last.colour) == shown["occasion"]
-    return cells if is_its_move and cells != sorted(shown["move"]["cells"]) else None
+    meant = {**last.details, **shown["move"]}
+    is_as_meant = cells == sorted(meant["cells"]) and last.details.items() <= meant.items()
+    return cells if is_its_move and not is_as_meant else None

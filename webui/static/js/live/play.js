@@ -14,7 +14,7 @@ import { share } from "../game/share-picture.js";
 import { notice, reporting } from "../messages.js";
 import { badge, caveats } from "../result.js";
 import { boardPicture } from "../study/board.js";
-import { Seat, openSeats, seatCard } from "./seat.js";
+import { Seat, canBeSeated, openSeats, seatCard } from "./seat.js";
 import { asShown, callsOf, foulCall, heading, openAlerts } from "./telling.js";
 
 /** The scores are the record's, but the board that is drawn and corrected is the one that lies there. */
@@ -92,7 +92,7 @@ export function followGame(link, games, view, sound) {
     };
     const isSettingUp = !isWaiting && !card && !game.answer.winners.length && !Object.keys(game.computer).length;
     const isUnnamed = !isNamed(session.game);
-    const next = game.final ? [isUnnamed ? "players" : "share"] : isSettingUp ? [isUnnamed && "players", "computer"].filter(Boolean) : [];
+    const next = game.final ? [isUnnamed ? "players" : "share"] : isSettingUp ? [isUnnamed && "players", canBeSeated(game) && "computer"].filter(Boolean) : [];
 
     showChanged(byId("verdict"), [title, colours, line, badges], () =>
       html("div", {}, html("h1", {}, colours.map(palette.swatch), title), html("p", { class: "row small" }, line && html("span", {}, line), badges.map(badge))));

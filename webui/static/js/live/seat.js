@@ -60,7 +60,13 @@ export function seatCard({ offer, trouble }, view, palette, keepAsLaid) {
   };
 }
 
+/** Segments differ from set to set, so the computer must have been shown this one. */
+export const canBeSeated = ({ position }) => !position.arches || Boolean(position.kit);
+
 export function openSeats(session, view) {
+  if (!canBeSeated(session.game) && !Object.keys(session.game.computer).length) {
+    return openDialog("The computer needs your set", html("p", {}, "It plays once the host has ", html("a", { href: "/kit" }, "taught blocksight your segments"), ", from the next game on."));
+  }
   const fields = html("div", { class: "stack" });
   const dialog = openDialog("Who plays each colour?", html("p", { class: "small" },
     "On its turn the computer shows its piece, and one of you lays it. A game with the computer does not count in the standings."),

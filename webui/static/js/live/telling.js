@@ -41,12 +41,12 @@ export function foulCall(foul, game, view, palette) {
   return FAULTS[rule] ? `${whose} ${FAULTS[rule](palette.name(colour))}` : view.foulLine(foul, who) ?? foul.message;
 }
 
-/** What is known of each colour that has no move, while the game goes on. */
+/** [[colour, sentence], ...] for each colour that has no move. */
 function stuckCalls({ turn, pending }, game, palette) {
   // The answer is the record's, and a piece that is off the board may have made room.
   const isStuck = ([colour, facts]) => facts.can_move === false && (!pending?.lifts || turn.blocked.includes(colour));
   return Object.entries(game.answer.colours).filter(isStuck).map(([colour, facts]) =>
-    `${playerOf(colour, game, palette)} ${(facts.remaining ?? facts.left_over) === 0 && !pending?.lifts ? "has placed every piece" : "cannot move"}.`);
+    [colour, `${playerOf(colour, game, palette)} ${(facts.remaining ?? facts.left_over) === 0 && !pending?.lifts ? "has placed every piece" : "cannot move"}.`]);
 }
 
 /** [colour, isSure]. The computer's `offer` knows more than the turn does in the first round. */
@@ -72,31 +72,33 @@ export function heading(play, game, view, palette) {
   const [due, isSure] = dueOf(play);
   const title = due ? `${playerOf(due, game, palette)} to move${isSure ? "" : ", it seems"}` : log.length ? "Next player" : "Ready when you are";
   const takenBack = play.pending?.taken_back.map(({ colour }) => playerOf(colour, game, palette)) ?? [];
-  const line = takenBack.length ? [`Taken back: ${listed(new Set(takenBack))}. That counts once play goes on.`] : stuckCalls(play, game, palette);
+  const line = takenBack.length ? [`Taken back: ${listed(new Set(takenBack))}. That counts once play goes on.`] : stuckCalls(play, game, palette).map(([, text]) => text);
   if (!log.length && fouls.length) line.push(`Foul: ${view.foulLine(fouls[0], playerOf(fouls[0].colour, game, palette)) ?? fouls[0].message}`);
   return told(due ? [due] : [], title, line.join(" "));
 }
 
+const isInDoubt = ({ provisional, questions }) => provisional || questions.length > 0;
+
 function resultCall(game, view, palette) {
   const { answer } = game;
-  if (answer.provisional || answer.questions.length) return "The game is over. Look at the screen: the result is not sure yet.";
+  if (isInDoubt(answer)) return "The game is over. Look at the screen: the result is not sure yet.";
   const [winner, reason] = [headline(answer, game.players, palette), reasonOf(answer, view.unit)];
   return ["The game is over.", `${winner}.`, reason && `${capitalised(reason).replace(/\.$/, "")}.`, answer.legal === false && "But a rule is broken."].filter(Boolean).join(" ");
 }
 
-/** [{key, text, tune}, ...]: all that is worth saying of the play as it stands. Only what has a new key is said. */
+/** [{key, text, tune}, ...]: all that is worth saying of the play as it stands. Only what has a new key is said, so a name being typed says nothing. */
 export function callsOf(play, game, view, palette, { withTurns }) {
   const { log, offer } = play;
   const call = (text, key = text, tune = null) => ({ key: JSON.stringify([game.id, key]), text, tune });
-  if (game.final) return game.answer.winners.length ? [call(resultCall(game, view, palette), undefined, "end")] : [];
+  if (game.final) return game.answer.winners.length ? [call(resultCall(game, view, palette), [game.answer.winners, isInDoubt(game.answer)], "end")] : [];
   if (play.isWaiting) return [];
-  const stuck = play.looks_over ? [] : stuckCalls(play, game, palette).map((text) => call(text));
+  const stuck = play.looks_over ? [] : stuckCalls(play, game, palette).map(([colour, text]) => call(text, colour));
   const fouls = openAlerts(play, game).map((place) => call(foulCall(log[place], game, view, palette), log[place], "foul"));
   const [[due, isSure], moves] = [dueOf(play), log.filter(({ event }) => event === "move").length];
   const next = () => {
     if (play.looks_over) return call("Is the game over?");
     if (offer?.laid) return call("That is not where the computer meant its piece. Move it, or keep it there.", offer.laid, "trouble");
-    if (offer) return call(`${isSure ? "" : "If everyone has begun, "}${isSure ? "The" : "the"} computer plays ${palette.name(due)}. Lay the piece as the screen shows.`, [moves, offer.cells]);
+    if (offer) return call(`${isSure ? "The" : "If everyone has begun, the"} computer plays ${palette.name(due)}. Lay the piece as the screen shows.`, [moves, offer.cells]);
     return withTurns && isSure && !game.computer[due] && call(`${playerOf(due, game, palette)} to move.`, [moves, due]);
   };
   return [...fouls, ...stuck, !fouls.length && next()].filter(Boolean);
