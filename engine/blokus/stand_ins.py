@@ -1,6 +1,7 @@
 """Paper that stands in for a lost piece: whose piece it is."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 from blocksight.engine.blokus.audit import colour_faults
 from blocksight.engine.blokus.bitboard import Bitboard, edge_neighbours, regions
@@ -14,18 +15,32 @@ def with_stand_ins_counted(record: Record) -> Record:
     """A bare position, with each stand-in given to the one colour whose piece it can be."""
     position = record.start
     for patch in regions(record.paper & ~position.occupied):
-        if len(owners := _possible_owners(position, patch)) == 1:
+        if edge_neighbours(patch) & record.unsure:  # it may be larger
+            continue
+        faults = faults_by_owner(position, patch, record.unsure)
+        fewest = min([faults_of(position, record.unsure), *faults.values()])
+        if len(owners := [colour for colour in faults if faults[colour] == fewest]) == 1:
             position = position.painted(owners[0], patch)
     return replace(record, start=position)
 
 
-def _possible_owners(position: Position, patch: Bitboard) -> list[Colour]:
-    """The colours for which it is a legal, unplayed piece; or of those, any that hangs on it."""
-    starts, added_faults = position.variant.any_start, {}
-    for colour in position.colours_on_board:
-        own = position.cells_of(colour)
-        if piece_of(patch) in position.pieces_left(colour) and not patch & edge_neighbours(own):
-            faults = (len(colour_faults(cells, starts)) for cells in (own | patch, own))
-            added_faults[colour] = next(faults) - next(faults)
-    fewest = min(0, *added_faults.values(), 0)
-    return [colour for colour, added in added_faults.items() if added == fewest]
+def faults_by_owner(position: Position, patch: Bitboard, doubtful: Bitboard) -> dict[Colour, int]:
+    """For each colour that could have these empty cells as a piece: the faults if it does."""
+    sure, piece = position.painted(None, doubtful), piece_of(patch)
+    return {
+        colour: faults_of(position.painted(colour, patch), doubtful)
+        for colour in position.colours_on_board
+        if piece in position.pieces_left(colour) or (piece and doubtful)
+        if not patch & edge_neighbours(sure.cells_of(colour))
+    }
+
+
+def faults_of(position: Position, doubtful: Bitboard) -> int:
+    """How many faults no other reading of the `doubtful` cells would remove."""
+    starts = position.variant.any_start
+    return sum(_certain_faults(own, starts, doubtful) for own in position.bitboards)
+
+
+@lru_cache(maxsize=64)  # the other colours are the same from one question to the next
+def _certain_faults(own: Bitboard, starts: Bitboard, doubtful: Bitboard) -> int:
+    return sum(fault.certain for fault in colour_faults(own, starts, doubtful))

@@ -11,9 +11,9 @@ from blocksight.engine.verdict import Advice
 from blocksight.vision.arrays import Bgr, Mask
 from blocksight.vision.blokus.classify import View
 from blocksight.vision.blokus.impostors import shows_pieces
-from blocksight.vision.blokus.nets import HIDDEN
+from blocksight.vision.blokus.nets import HIDDEN, Lying
 from blocksight.vision.blokus.observation import Observation
-from blocksight.vision.blokus.window import Window
+from blocksight.vision.blokus.window import PLAIN_EDGE, Window
 from blocksight.vision.photo import Photo
 
 MAX_TILT_DEGREES = 70
@@ -23,7 +23,7 @@ MIN_WHITE = 55
 MIN_SHARPNESS = 0.2
 # Of a cell's pixels, brighter than the empty board.
 GLARE_SHARE = 0.15
-PLAIN_EDGE = 0.7
+LARGE_HAND_SHARE = 0.1
 
 
 TOO_STEEP = Advice(
@@ -34,6 +34,10 @@ TOO_SMALL = Advice(
 )
 TOO_DARK = Advice("too-dark", "The photo is too dark. Turn on a light and take it again.")
 NOT_WITHIN_CORNERS = "No board fits these corners. Drag each ring to a corner of the squares."
+NO_COLOUR = (
+    "The photo is in black and white, so the four colours cannot be told apart. "
+    "Take it again in colour."
+)
 BLURRED = Advice(
     "blurred", "The photo is blurred. Hold still, tap the board to focus, and try again."
 )
@@ -45,7 +49,7 @@ def picture_faults(observation: Observation) -> list[Advice]:
     longest, shortest = np.linalg.svd(observation.view.cell_sides(middle), compute_uv=False)
     is_small = np.sqrt(longest * shortest) < MIN_CELL_PIXELS
     checks = [
-        (TOO_STEEP, observation.view.tilt_degrees(middle) > MAX_TILT_DEGREES),
+        (TOO_STEEP, observation.tilt_degrees > MAX_TILT_DEGREES),
         (TOO_SMALL, is_small),
         (TOO_DARK, observation.cells.white.max() < MIN_WHITE),
         (BLURRED, not is_small and sharpness(observation.cells.flat) < MIN_SHARPNESS),
@@ -56,7 +60,8 @@ def picture_faults(observation: Observation) -> list[Advice]:
 def local_faults(observation: Observation, doubtful: Mask) -> list[Advice]:
     """Why some of the `doubtful` cells could not be read."""
     size, cells = observation.variant.size, observation.cells
-    hidden = observation.chances[..., HIDDEN] > 0.5
+    hidden, clutter = observation.chances_with_clutter[..., HIDDEN] > 0.5, observation.clutter
+    hand = hidden & cells.in_picture & (clutter <= Lying.HAND)
     bright = cv2.inRange(
         cells.flat, np.minimum(cells.white * 1.08, 250).astype(np.uint8), np.full(3, 255, np.uint8)
     )
@@ -66,7 +71,15 @@ def local_faults(observation: Observation, doubtful: Mask) -> list[Advice]:
             ~cells.in_picture,
             "The picture cuts off {}. Step back and take it again.",
         ),
-        "hand": (hidden & cells.in_picture, "A hand hides {}. Take it again with the board clear."),
+        "hand": (hand, "A hand hides {}. Take it again with the board clear."),
+        "loose-piece": (
+            clutter == Lying.PIECE,
+            "A loose piece lies over {}. Move this piece off the board and take it again.",
+        ),
+        "covered": (
+            clutter == Lying.THING,
+            "Something lies over {}. Move it off the board and take it again.",
+        ),
         "glare": (glaring & ~hidden, "There is glare on {}. Add a photo from another side."),
     }
     return [
@@ -78,25 +91,39 @@ def local_faults(observation: Observation, doubtful: Mask) -> list[Advice]:
 
 def why_no_board(photo: Photo, near_misses: Sequence[tuple[Window, View]]) -> str:
     """The reason, if it is known. Otherwise nothing: many things have a grid."""
-    cut = [
-        (w, view)
-        for w, view in near_misses
-        if w.is_cut and w.on_board > 0.9 and shows_pieces(w.cells)
-        if sorted(w.contrasts)[-2] > PLAIN_EDGE  # loose pieces on a table have no two such
-    ]
-    if cut:
-        window, view = max(cut, key=lambda each: each[0].on_board + sum(each[0].contrasts))
-        outside = view.to_pixels(window.cells.nodes[~window.cells.in_picture])
-        beyond = np.hstack([-outside, outside - photo.size]).clip(0).sum(axis=0)
-        edge = ("left", "top", "right", "bottom")[beyond.argmax()]
-        return f"The board's {edge} edge is outside the picture. Step back and take it again."
+    likeliest_first = sorted(
+        near_misses, key=lambda miss: -miss[0].on_board - sum(miss[0].contrasts)
+    )
+    boards = [(window, view) for window, view in likeliest_first if _is_of_a_board(window)]
+    # Blur makes lattices of the wrong size, which run out of the picture though the board does not.
+    if boards and sharpness(boards[0][0].cells.flat) < MIN_SHARPNESS:
+        return BLURRED.message
+    for window, view in boards:
+        if len(missing := window.missing_nodes):
+            outside = view.to_pixels(missing)
+            beyond = np.hstack([-outside, outside - photo.size]).clip(0).sum(axis=0)
+            edge = ("left", "top", "right", "bottom")[beyond.argmax()]
+            return f"The board's {edge} edge is outside the picture. Step back and take it again."
     return ""
+
+
+def is_plainly_cut(window: Window) -> bool:
+    """So plainly that no other lattice is worth a look."""
+    is_sure = window.on_board > 0.97 and sorted(window.contrasts)[1] > 0.9
+    return is_sure and len(window.missing_nodes) > 0 and shows_pieces(window.cells)
+
+
+def _is_of_a_board(window: Window) -> bool:
+    has_edges = sorted(window.contrasts)[-2] > PLAIN_EDGE  # loose pieces on a table have no two
+    return window.on_board > 0.9 and has_edges and shows_pieces(window.cells)
 
 
 def why_unreadable(board: Observation) -> str:
     """For a grid of the right size, most of whose cells are in doubt. Nothing if it is no board."""
     if not shows_pieces(board.cells):
         return ""
+    if (board.clutter == Lying.HAND).mean() > LARGE_HAND_SHARE:
+        return "A hand hides too much of the board. Take it again with the board clear."
     faults = picture_faults(board)
     remedy = faults[0].message if faults else "Take it again from above, with nothing over it."
     return f"Too little of the board can be made out. {remedy}"

@@ -17,11 +17,11 @@ MAX_DISPUTED_CELLS = 5
 def combine_views(observations: Sequence[Observation]) -> tuple[Floats, Mask]:
     """The joint chances, turned as in the first photo, and the cells where views flatly differ."""
     first, *others = observations
-    joint, disputed = first.chances, np.zeros(first.chances.shape[:2], bool)
+    joint, disputed = first.chances_with_clutter, np.zeros(first.chances.shape[:2], bool)
     for other in others:
         if other.variant is not first.variant:
             raise _different_positions()
-        turns = [np.rot90(other.chances, quarters) for quarters in range(4)]
+        turns = [np.rot90(other.chances_with_clutter, quarters) for quarters in range(4)]
         turned = min(turns, key=lambda view: -np.log(_agreement(joint, view) + 1e-3).sum())
         sure = [view[..., :HIDDEN].max(-1) > CONFIDENT for view in (joint, turned)]
         disputed |= sure[0] & sure[1] & (joint.argmax(-1) != turned.argmax(-1))

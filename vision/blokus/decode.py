@@ -20,6 +20,8 @@ FOUL_COST = 3.0
 DOUBT_MARGIN = 4.0
 # Past this many close calls the picture is too poor for the rules to help.
 MAX_CLOSE_CALLS = 120
+# What a spare piece or a fingertip hides is guessed by the rules. More than this is left empty.
+MAX_GUESSED_CELLS = 28
 TILE_PREFERENCE = 1.5
 NEVER = 1e-12
 EDGES = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
@@ -57,6 +59,10 @@ def most_likely_position(
     for extra, row, column, _ in search.rereadings(margin):
         doubtful[row, column] |= extra < margin
     stand_ins = covered & (chances[..., STAND_IN] > chances[..., HIDDEN])
+    if 0 < (hidden := covered & ~stand_ins).sum() <= MAX_GUESSED_CELLS:
+        kinds = np.where(hidden, costs.argmin(-1), search.kinds)
+        search = _Search(variant, costs, kinds, bitboard_of(stand_ins), hidden)
+        search.settle(margin)
     return Decoding(Position(variant, tuple(search.boards[1:])), search.kinds, doubtful, stand_ins)
 
 

@@ -12,7 +12,7 @@ from blocksight.engine.blokus import CLASSIC, DUO, Variant
 from blocksight.engine.errors import BlocksightError, NoBoardError
 from blocksight.vision.arrays import Floats, Ints
 from blocksight.vision.blokus import nets
-from blocksight.vision.blokus.advice import why_no_board
+from blocksight.vision.blokus.advice import is_plainly_cut, why_no_board
 from blocksight.vision.blokus.classify import (
     CellMap,
     View,
@@ -28,7 +28,7 @@ from blocksight.vision.blokus.palette import Palette
 from blocksight.vision.blokus.straighten import straightened
 from blocksight.vision.blokus.window import Window, best_window
 from blocksight.vision.lattice import Lattice
-from blocksight.vision.lattice_search import Patch
+from blocksight.vision.lattice_search import Patch, find_patches
 from blocksight.vision.lens import Lens
 from blocksight.vision.photo import Photo
 
@@ -78,7 +78,9 @@ def find_board(photo: Photo, setup: Setup) -> Observation:
     patches = candidate_patches(
         photo, setup.lens, is_futile=lambda: not boards and setup.shows_another_game(photo)
     )
-    for patch in islice(patches, MAX_CANDIDATES):
+    for tried, patch in enumerate(islice(patches, MAX_CANDIDATES)):
+        if tried >= MAX_RIVALS and any(is_plainly_cut(window) for window, _ in near_misses):
+            break
         view = View(photo, patch.lattice, setup.lens, setup.palettes.get(setup.variants[0].name))
         found = _settle(view, _survey(view, patch), (CLASSIC, DUO))
         if not isinstance(found, Observation):
@@ -190,8 +192,10 @@ def _settle(
     view: View, cells: CellMap, variants: Sequence[Variant]
 ) -> Observation | list[tuple[Window, View]]:
     """Choose the window, and refit until the cells are centred. Else, the windows that failed."""
+    misses: list[tuple[Window, View]] = []
     for refits in range(MAX_REFITS + 1):
         windows = [window for variant in variants if (window := best_window(cells, variant))]
+        misses += [(window, view) for window in windows]
         plausible = [w for w in windows if w.on_board > 0.6 and np.mean(w.contrasts) > 0.35]
         if not plausible:
             break
@@ -210,11 +214,11 @@ def _settle(
                 break
         elif is_steady and is_framed:
             observation = _observe(window.variant, view, cells, window.top, window.left)
-            return [(windows[0], view)] if is_part_of_classic(observation, window) else observation
+            return misses if is_part_of_classic(observation, window) else observation
         if refits < MAX_REFITS:
             view = _recentred(view, board)
             cells = _look_at(view, window.variant)
-    return [(window, view) for window in windows]
+    return misses
 
 
 def _observe(variant: Variant, view: View, cells: CellMap, top: int, left: int) -> Observation:
@@ -243,11 +247,11 @@ def another_board(found: Observation, setup: Setup) -> Observation | None:
     photo, outline = found.view.photo, np.array(found.corners, np.float32)
     zoom = search_zooms(photo)[:1]
     points, strengths = cell_centres(photo, zoom[0]) if zoom else (outline[:0], outline[:0, 0])
-    outside = sum(
-        cv2.pointPolygonTest(outline, point, False) < 0
-        for point in points[strengths > 0.5].tolist()
-    )
-    if outside < MIN_SECOND_BOARD * DUO.size**2:
+    is_outside = np.array([cv2.pointPolygonTest(outline, at, False) < 0 for at in points.tolist()])
+    kept = np.flatnonzero((strengths > 0.5) & is_outside.astype(bool))
+    # Spare pieces have cells too, but not on one lattice.
+    patches = find_patches(points[kept], strengths[kept], CLASSIC.size)
+    if not any(len(patch.nodes) >= MIN_SECOND_BOARD * DUO.size**2 for patch in patches):
         return None
     bgr = cv2.fillConvexPoly(photo.bgr.copy(), (outline * photo.scale).astype(np.int32), (128,) * 3)
     with suppress(NoBoardError):

@@ -6,6 +6,7 @@ import numpy as np
 from blocksight.engine.blokus import DUO
 from blocksight.engine.blokus.pieces import LARGEST_PIECE
 from blocksight.vision.blokus.classify import CellMap
+from blocksight.vision.blokus.locate import find_centres
 from blocksight.vision.blokus.nets import CLASSIC_KINDS, EMPTY, STAND_IN, TILES
 from blocksight.vision.blokus.observation import MIN_TILE_SATURATION, Observation
 from blocksight.vision.blokus.window import Window
@@ -16,6 +17,8 @@ MAX_ODD_DUO_CELLS = 20  # a hand, or a few stand-ins
 MAX_TILES_OF_A_COLOUR = 130
 # Wood has at most this much blue to its red. Inked lines are at most this bright beside it.
 WOOD_BLUE, INK = 0.8, 0.85
+# Badly faded tiles have 0.25, and those of a sepia print less than this.
+GREY_SATURATION = 0.15
 # Stones can pass for a few tiles.
 MAX_STONES = 0.1
 # Of the tiles, in pieces of three to five squares; and of the cells, clearly read and on a board.
@@ -68,7 +71,18 @@ def is_board_at_all(observation: Observation) -> bool:
     """For corners that a person has placed. A poor photo of a board passes, and a chess set not."""
     cells, chances = observation.cells, observation.chances
     is_clear = (chances[..., :STAND_IN].max(-1) > 0.9).mean() > MIN_CLEAR_SHARE
-    is_plausible = (
-        is_clear and cells.on_board.mean() > MIN_ON_BOARD and not is_other_game(observation)
-    )
-    return bool(is_plausible or shows_pieces(cells))
+    if shows_pieces(cells):
+        return True
+    is_plausible = is_clear and cells.on_board.mean() > MIN_ON_BOARD
+    # To the classifier a bare table is an empty board, but the locator finds no cells on it.
+    has_cells = len(find_centres(cells.flat)[0]) > cells.in_picture.size / 2
+    return bool(is_plausible and has_cells and not is_other_game(observation))
+
+
+def lacks_colour(observation: Observation) -> bool:
+    """A classic board with tiles, in a black-and-white photo. A profile may know grey tiles."""
+    if observation.variant is DUO or observation.view.palette:
+        return False
+    is_laid = ~np.isin(observation.chances.argmax(-1), (EMPTY, observation.chances.shape[-1] - 1))
+    saturations = observation.hsv[is_laid, 1]
+    return len(saturations) > 2 and bool(np.quantile(saturations, 0.9) < GREY_SATURATION)

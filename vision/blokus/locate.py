@@ -63,11 +63,11 @@ def cell_centres(
     multiple = nets.LOCATOR_SIZE_MULTIPLE
     sides = np.multiply(photo.size, stretch) * zoom
     size = [max(1, round(side / multiple)) * multiple for side in sides.tolist()]
-    peaks, strengths = _peaks(photo.resized(size[0], size[1]))
+    peaks, strengths = find_centres(photo.resized(size[0], size[1]))
     return (peaks + 0.5) * np.divide(photo.size, size) - 0.5, strengths
 
 
-def _peaks(bgr: Bgr) -> tuple[Floats, Floats]:
+def find_centres(bgr: Bgr) -> tuple[Floats, Floats]:
     logits = run_net(nets.LOCATOR, nets.net_input(bgr, nets.highlight_of(bgr))[None])[0, 0]
     peaks, strengths = find_peaks(1 / (1 + cv2.exp(-logits)), MIN_PEAK)
     return (peaks + 0.5) * nets.LOCATOR_STRIDE - 0.5, strengths
@@ -92,6 +92,6 @@ def _close_up(photo: Photo, lens: Lens, patch: Patch) -> tuple[Floats, Floats]:
     span = np.arange(CLOSE_UP_CELLS) - CLOSE_UP_CELLS // 2
     view = View(photo, Lattice.flat(patch.lattice.homography), lens, None)
     columns, rows = (range(at + span[0], at + span[-1] + 1) for at in middle)
-    peaks, strengths = _peaks(from_above(view, columns, rows, middle * 1.0)[0])
+    peaks, strengths = find_centres(from_above(view, columns, rows, middle * 1.0)[0])
     nodes = (peaks + 0.5) / nets.CELL_PIXELS - 0.5 + middle + span[0]
     return view.to_pixels(nodes) if len(nodes) else nodes, strengths

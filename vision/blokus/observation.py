@@ -7,12 +7,13 @@ import cv2
 import numpy as np
 
 from blocksight.engine.blokus import DUO, Variant
-from blocksight.vision.arrays import Floats, Mask
+from blocksight.vision.arrays import Floats, Ints, Mask
 from blocksight.vision.blokus import nets
 from blocksight.vision.blokus.classify import CellMap, View, cell_colours
+from blocksight.vision.blokus.clutter import lying_chances, what_lies, with_cells_hidden
 from blocksight.vision.blokus.lookalikes import with_lookalikes
 from blocksight.vision.blokus.nets import EMPTY, HIDDEN, STAND_IN
-from blocksight.vision.blokus.paper import paper_weights
+from blocksight.vision.blokus.paper import paper_weights, with_a_closer_look
 
 MIN_TILE_SATURATION = 0.35
 WASHED_OUT, WASHED_OUT_OVER_BOARD = 240, 15  # of 255
@@ -42,6 +43,22 @@ class Observation:
         return with_lookalikes(odds / odds.sum(-1, keepdims=True), self.cells)
 
     @cached_property
+    def lying(self) -> Floats:
+        """(row, column, `Lying`). It takes another net, so a followed game's frames do without."""
+        return lying_chances(self.cells)
+
+    @cached_property
+    def clutter(self) -> Ints:
+        """The `Lying` that hides each cell, or 0."""
+        return what_lies(self.lying, self.chances, self.tilt_degrees) * self.cells.in_picture
+
+    @cached_property
+    def chances_with_clutter(self) -> Floats:
+        """`chances`, after a closer look for what is no tile."""
+        chances = with_a_closer_look(self.chances, self.cells.flat, self.colours)
+        return with_cells_hidden(chances, self.clutter > 0, self.lying)
+
+    @cached_property
     def colours(self) -> Floats:
         """(row, column, BGR), as shares of the empty board's."""
         return (cell_colours(self.cells.flat) / self.cells.white).astype(np.float32)
@@ -60,6 +77,10 @@ class Observation:
         board = np.median(palest[is_empty]) if is_empty.any() else WASHED_OUT
         washed: Mask = is_empty & (palest >= max(WASHED_OUT, board + WASHED_OUT_OVER_BOARD))
         return washed
+
+    @property
+    def tilt_degrees(self) -> float:
+        return self.view.tilt_degrees(np.full(2, self.variant.size / 2))
 
     @property
     def corners(self) -> tuple[tuple[float, float], ...]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from blocksight.engine.blokus import Variant
+from blocksight.engine.blokus import DUO, Variant
 from blocksight.vision.arrays import Floats, Mask
 from blocksight.vision.blokus.classify import CellMap
 
@@ -16,6 +16,7 @@ RIM_WEIGHT = 2
 # How much more like the board each outermost row must look than the row beyond it.
 # From low down the rows are hard to count, and half an edge is that of a slanting lattice.
 MIN_EDGE_CONTRAST, MIN_LOW_EDGE_CONTRAST = 0.4, 0.65
+PLAIN_EDGE = 0.7
 # A corner may be out of the picture, and its cells asked about. More than this may not.
 MAX_CELLS_OUTSIDE = 6
 
@@ -37,6 +38,22 @@ class Window:
         clear_edges = min(self.contrasts) >= least
         is_filled = self.on_board >= (MIN_ON_CROPPED_BOARD if self.unseen_sides else MIN_ON_BOARD)
         return is_filled and clear_edges and not self.is_cut
+
+    @property
+    def missing_nodes(self) -> Floats:
+        """Of the board's cells that are outside the picture, if too many are.
+
+        Fourteen rows between a true edge and the picture's are part of a larger board, if the
+        cells go on beside them.
+        """
+        nodes, goes_on = self.cells.nodes, np.less(self.contrasts, MIN_EDGE_CONTRAST)
+        if self.is_cut:
+            return nodes[~self.cells.in_picture]
+        from_sides = nodes, nodes[::-1], nodes.swapaxes(0, 1), nodes.swapaxes(0, 1)[::-1]
+        for side, rows in enumerate(from_sides if self.variant is DUO and goes_on.any() else ()):
+            if SIDES[side] in self.unseen_sides and self.contrasts[side ^ 1] > PLAIN_EDGE:
+                return np.asarray(2 * rows[0] - rows[1])
+        return nodes[0, :0]
 
 
 def best_window(cells: CellMap, variant: Variant) -> Window | None:

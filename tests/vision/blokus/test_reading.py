@@ -131,6 +131,17 @@ def test_another_game_gets_no_invented_reason_and_no_corners_make_it_ours(kind, 
         read_photo(picture, game="blokus", corners=camera.to_pixels(board_outline(size)))
 
 
+def test_no_corners_make_a_bare_table_an_empty_board():
+    table = np.random.default_rng(0).normal(170, 2, (400, 400, 3)).astype(np.uint8)
+    with pytest.raises(NoBoardError, match="corners"):
+        read_photo(table, corners=[(50, 50), (350, 50), (350, 350), (50, 350)])
+
+
+def test_a_classic_board_needs_a_photo_in_colour():
+    with pytest.raises(NoBoardError, match="black and white"):
+        read_photo(cv2.imread(str(FINISHED.file), cv2.IMREAD_GRAYSCALE))
+
+
 def test_of_two_boards_one_is_read_and_the_advice_says_which():
     left, right = (
         SCENE.photograph(grid_of(s.grid), CAMERA).bgr for s in (FINISHED, SAMPLES["blokus-midgame"])

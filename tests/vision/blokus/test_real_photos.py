@@ -41,7 +41,8 @@ def test_photos_with_no_whole_board_are_refused(shared):
 )
 def test_the_table_does_not_make_up_for_six_rows_that_are_cut_off(shared, name, edge):
     picture = as_picture(next(p for p in labelled_photos(shared / "photos") if p.file.name == name))
-    assert read_and_mark(cut_off(picture.bgr, picture.corners, edge, 0.3), None).refused
+    with pytest.raises(NoBoardError, match=f"{edge} edge"):
+        read_photo(cut_off(picture.bgr, picture.corners, edge, 0.3))
 
 
 def test_a_real_board_is_read_from_a_low_corner(shared):
@@ -54,6 +55,8 @@ def test_a_real_board_is_read_from_a_low_corner(shared):
     [
         ("cases/bottom-missing.jpg", "bottom edge"),
         ("cases/left-missing.jpg", "left edge"),
+        ("faults/shaken.jpg", "blurred"),
+        ("faults/black-and-white.jpg", "black and white"),
         ("cases/trigon.jpg", "^No Blokus"),
         ("no-board/chess.jpg", "^No Blokus"),
         ("no-board/go.jpg", "^No Blokus"),
