@@ -40,7 +40,7 @@ def hint(game_id: str) -> Response:
     ask = partial(
         _with_hints(answer).hint, colour, _number("level", HINT_LEVEL), _number("seed", None)
     )
-    found = services().queue.think(ask)
+    found = services().queue.search(ask)
     return jsonify(schema=SCHEMA, hint=found and found.to_dict(), position=answer.board)
 
 
@@ -54,7 +54,7 @@ def replay(game_id: str) -> Response:
 @for_guests
 def review(game_id: str) -> Response:
     answer, colour = _open_to_review(answer_at(game_id)), request.args.get("colour")
-    moments = services().queue.think(lambda: answer.review(colour))
+    moments = services().queue.search(partial(answer.review, colour))
     return jsonify(schema=SCHEMA, moments=[moment.to_dict() for moment in moments])
 
 
@@ -84,7 +84,7 @@ def attempt(game_id: str) -> Response:
     record, colour = answer.played.record, _colour(answer.played.turn)
     options = (_open_to_review(whole) if played else whole).played.seated
     judge = partial(coach_of(answer.game).attempt, record, colour, move, options, played)
-    return jsonify(schema=SCHEMA, **(services().queue.think(judge) if played else judge()))
+    return jsonify(schema=SCHEMA, **(services().queue.search(judge) if played else judge()))
 
 
 def answer_at(game_id: str) -> Answer:

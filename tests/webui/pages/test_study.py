@@ -11,12 +11,14 @@ from blocksight.engine import blockness
 from blocksight.engine.blockness.kit_format import default_kit
 from blocksight.engine.blockness.playout import play_out
 from blocksight.engine.blockness.record import Record as LakeRecord
-from blocksight.engine.blokus import DUO, Move, Position, largest_first, playout
+from blocksight.engine.blokus import DUO, Move, Position, largest_first, playout, review
 from blocksight.engine.blokus.notation import parse_cells
 from blocksight.engine.blokus.record import Record
+from blocksight.engine.blokus.search import Strength
 from blocksight.games import game_named
 from blocksight.model.game import Game
 from blocksight.reading.answer import Answer
+from blocksight.webui.decode_queue import DecodeQueue
 from tests.webui.pages.browsing import (
     button,
     dialog_of,
@@ -102,16 +104,21 @@ def test_the_moves_that_are_named_lead_from_the_outline_to_the_piece(open_page, 
     assert {(round(each.imag), round(each.real)) for each in moved} == set(held(page))
 
 
-def test_a_replay_marks_a_foul_and_a_moment_asks_for_a_better_move(open_page, server, stored):
+def test_a_replay_marks_a_foul_and_a_moment_asks_for_a_better_move(
+    open_page, server, stored, monkeypatch
+):
+    monkeypatch.setattr(DecodeQueue, "search", lambda _, work: work())
+    monkeypatch.setattr(review, "SEEKING", Strength(None, 0))
+    monkeypatch.setattr(review, "WEIGHING_WORK", 1)
     game = stored([*MOVES, Move(MOVES[1].colour, parse_cells("a1", DUO))])
     page = open_page(f"{server.url}/games/{game.id}")
     press(page, "Replay", "Foul at move 8")
     expect(dialog_of(page)).to_contain_text("A foul that was let stand. The yellow piece at a1")
     expect(dialog_of(page).locator(".foul-ring")).to_have_count(1)
     press(page, "What decided the game?")
-    with page.expect_response("**/review?colour=blue") as review:
+    with page.expect_response("**/review?colour=blue") as reviewed:
         page.get_by_role("combobox", name="Whose moves?").select_option("blue")
-    moment = review.value.json()["moments"][-1]
+    moment = reviewed.value.json()["moments"][-1]
     press(page, "Find a better move")
     lay(page, moment["better_cells"])
     expect(page.locator(".verdict")).to_contain_text(f"about {moment['cost']} squares better")

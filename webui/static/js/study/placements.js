@@ -1,5 +1,6 @@
 // Where a colour can move, piece by piece, and where it had better.
 
+import { isHost } from "../api.js";
 import { paletteOf } from "../colours.js";
 import { button, dropdown, html, icon, openDialog, show, showChanged, tick } from "../dom.js";
 import { whileOpen } from "../game/session.js";
@@ -68,7 +69,7 @@ export async function openHelp(session, view, colour) {
       dropdown("For", colours.map((each) => [each, palette.title(each)]), colour, (chosen) => open(placements, colour = chosen)),
       hints && button([icon("bulb"), "Hint"], () => open(hint)),
     ]);
-    showChanged(allowance, hints, () => tick("Allow hints in this game", hints, (on) => session.edit({ hints: on })));
+    showChanged(allowance, hints, () => (hints || isHost) && tick("Allow hints in this game", hints, (on) => session.edit({ hints: on })));
   });
   await open(placements);
 }
