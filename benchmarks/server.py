@@ -1,6 +1,6 @@
 """The web app's speed and memory, against a real server on loopback.
 
-python -m benchmarks.server [upload] [crowd] [huge] [history] [stalled] [backup]
+python -m benchmarks.server [upload] [crowd] [huge] [history] [stalled]
 """
 
 import io
@@ -24,8 +24,7 @@ import psutil
 from PIL import Image
 from playwright.sync_api import Page, sync_playwright
 
-from benchmarks.serving import LOOPBACK, PHONE, Served, chosen_parts, launch_chromium, serving
-from blocksight.club.backup import restore_backup, write_backup
+from benchmarks.serving import LOOPBACK, PHONE, Served, anew, chosen_parts, launch_chromium, serving
 from blocksight.club.pictures import picture_of
 from blocksight.club.store import Store
 from blocksight.games.saved import game_from_dict
@@ -96,19 +95,19 @@ def note_when_painted(page: Page, selector: str) -> None:
 
 
 def measure_upload(folder: Path) -> None:
-    file = folder / "photo.jpg"
-    file.write_bytes(photo(TWELVE_MEGAPIXELS).data)
+    file, data = folder / "photo.jpg", photo(TWELVE_MEGAPIXELS).data
     with serving(folder / "data") as server, sync_playwright() as playwright:
         page = launch_chromium(playwright).new_context(**PHONE).new_page()
         note_when_painted(page, ".points")
 
         def once() -> float:
+            file.write_bytes(anew(data))
             page.goto(server.url)
             chooser = page.locator("input[name=photo]")
             chooser.wait_for(state="attached")
             return seconds_until_painted(page, lambda: chooser.set_input_files(file), ".points")
 
-        size = file.stat().st_size / 1e6
+        size = len(data) / 1e6
         print(f"12 MP photo ({size:.1f} MB) chosen, to score on screen: {median_seconds(once)}")
 
 
@@ -127,7 +126,7 @@ def send_together(folder: Path, title: str, uploads: Sequence[Upload]) -> None:
 
         def is_right(number: int) -> bool:
             upload = uploads[number % len(uploads)]
-            status, game = server.upload("/games", upload.data)
+            status, game = server.upload("/games", anew(upload.data))
             return status == 201 and game["answer"]["grid"] == upload.grid
 
         began = time.perf_counter()
@@ -237,29 +236,12 @@ def measure_stalled(folder: Path) -> None:
         print(f"A photo, beside {STALLED} stalled uploads: {median_seconds(once)}")
 
 
-def measure_backup(folder: Path) -> None:
-    fill_history(folder / "from", 10_000)
-    with (
-        closing(Store.in_folder(folder / "from")) as store,
-        closing(Store.in_folder(folder / "to")) as other,
-    ):
-        file, began = io.BytesIO(), time.perf_counter()
-        write_backup(store, file)
-        written = time.perf_counter()
-        count = len(restore_backup(other, file).ids)
-    print(
-        f"Backup of {count:,} games: written in {written - began:.1f} s, "
-        f"restored in {time.perf_counter() - written:.1f} s"
-    )
-
-
 PARTS = {
     "upload": measure_upload,
     "crowd": measure_crowd,
     "huge": measure_huge,
     "history": measure_history,
     "stalled": measure_stalled,
-    "backup": measure_backup,
 }
 
 

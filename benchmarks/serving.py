@@ -7,11 +7,13 @@ import os
 import re
 import secrets
 import shutil
+import ssl
 import subprocess
 import sys
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -45,6 +47,9 @@ class Served:
     process: subprocess.Popen[str]
     port: int
     welcome: str
+    trust: ssl.SSLContext | None = None
+    """For HTTPS."""
+    headers: dict[str, str] = field(default_factory=dict)
 
     @property
     def url(self) -> str:
@@ -64,8 +69,13 @@ class Served:
         )
 
     def _send(self, method: str, path: str, content: bytes | None, kind: str) -> tuple[int, Any]:
-        with closing(http.client.HTTPConnection(LOOPBACK, self.port, _PATIENCE_SECONDS)) as link:
-            link.request(method, f"/api/v1{path}", content, {"Content-Type": kind})
+        connect = (
+            http.client.HTTPConnection
+            if self.trust is None
+            else partial(http.client.HTTPSConnection, context=self.trust)
+        )
+        with closing(connect(LOOPBACK, self.port, timeout=_PATIENCE_SECONDS)) as link:
+            link.request(method, f"/api/v1{path}", content, {"Content-Type": kind, **self.headers})
             response = link.getresponse()
             return response.status, json.loads(response.read() or "null")
 
