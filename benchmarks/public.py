@@ -29,10 +29,15 @@ from benchmarks.server import (
     photo,
 )
 from benchmarks.serving import Served, anew, chosen_parts, serving
-from blocksight.engine.blokus import CLASSIC, Move, playout, position_after
+from blocksight.club.club import Club
+from blocksight.engine.blokus import CLASSIC, Position, playout
+from blocksight.engine.blokus.record import Record
+from blocksight.engine.options import Options
+from blocksight.games import game_named
+from blocksight.model.game import Game
 from blocksight.model.stamps import new_id
 from blocksight.webui.access import HOST_COOKIE
-from blocksight.webui.keys import CODE_LIFETIME, Keys
+from blocksight.webui.keys import CODE_LIFETIME, Keys, club_id_in
 from training.blokus.camera import Camera
 from training.blokus.scene import Scene
 from training.blokus.video_stage import RenderedStage
@@ -134,12 +139,6 @@ def keep_busy(work: Callable[[], tuple[int, object]], stop: threading.Event) -> 
     return done
 
 
-def recorded(moves: Sequence[Move]) -> dict[str, object]:
-    record = {"start": None, "moves": [{"colour": m.colour, "cells": m.cells} for m in moves]}
-    grid = position_after(moves, CLASSIC).rows()
-    return {"game": "blokus", "position": {"grid": grid, "record": record}}
-
-
 def measure_fairness(folder: Path) -> None:
     """One club's referee, while another club keeps several slow requests under way."""
     moves = [*playout(Random(1), CLASSIC)]
@@ -148,10 +147,12 @@ def measure_fairness(folder: Path) -> None:
     frames = [cv2.imencode(".jpg", stage.show(moves[:n]))[1].tobytes() for n in range(MOVES + 1)]
     huge, lake = photo(200_000_000, progressive=True).data, LAKE.read_bytes()
     keys = found_clubs(folder / "data", 2)
+    with Club(folder / "data" / "clubs" / club_id_in(keys[1])) as club:
+        record = Record(Position.empty(CLASSIC)).with_moves(moves)
+        own = club.store.games.add(Game(game_named("blokus"), record, Options())).id
     with deployed("caddy", folder) as (site, server):
         quiet, busy = hosts(site, server, keys)
         print(f"Live frames, alone: {follow(quiet, frames)}")
-        own = busy.call("POST", "/games", recorded(moves))[1]["id"]
         loads = {
             "lakes": lambda: busy.upload("/read", lake),
             "200 MP photos": lambda: busy.upload("/read", huge),

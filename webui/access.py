@@ -132,11 +132,11 @@ def _finish(response: Response) -> Response:
     is_saved = response.status_code < HTTPStatus.BAD_REQUEST or (
         response.status_code == HTTPStatus.UNPROCESSABLE_ENTITY
     )
-    is_founded = "founding" in g and is_saved
-    if is_founded or (services().public and is_host() and request.endpoint == "pages.home"):
+    if "founding" in g and is_saved:
         set_key(response, HOST_COOKIE, current_keys().host_key(), HOST_COOKIE_LIFETIME)
-    if is_founded:
         services().clubs.keep(g.pop("founding"))
+    elif services().public and is_host() and request.endpoint == "pages.home":
+        set_key(response, HOST_COOKIE, request.cookies[HOST_COOKIE], HOST_COOKIE_LIFETIME)
     return gate.add_headers(response)
 
 

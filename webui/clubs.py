@@ -1,7 +1,10 @@
 """The clubs of one server: the data folder's own, and those that strangers have founded in it."""
 
+from __future__ import annotations
+
 import shutil
 import threading
+from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
@@ -41,7 +44,9 @@ class Clubs:
         self._folder = own.folder / _FOLDER
         self._open: dict[str, Club] = {}
         self._being_founded: set[str] = set()
-        self._opening, self._founding = threading.Lock(), threading.Lock()
+        self._listing, self._founding = threading.Lock(), threading.Lock()
+        # One for each club, as opening one may mean upgrading its file.
+        self._doors: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
         shutil.rmtree(self._folder / _ERASED, ignore_errors=True)  # what a crash left half done
 
     def keys(self, club_id: str) -> Keys:
@@ -64,16 +69,17 @@ class Clubs:
         if club_id == OWN:
             return self._own
         assert self._public
-        with self._opening:
-            club = self._open.pop(club_id, None)
-            if club is None:
+        with self._door(club_id):
+            if not (club := self._open.get(club_id)):
                 if not self._folder_of(club_id).is_dir():
                     raise BlocksightError("not-found", "This club has just been erased.")
                 club = tidied(Club(self._folder_of(club_id), max_bytes=self._public.club_bytes))
-            self._open[club_id] = club
-            if len(self._open) > MOST_OPEN:
-                del self._open[next(iter(self._open))]
-            return club
+            with self._listing:
+                self._open.pop(club_id, None)
+                self._open[club_id] = club
+                if len(self._open) > MOST_OPEN:
+                    del self._open[next(iter(self._open))]
+        return club
 
     @cached_property
     def empty(self) -> Club:
@@ -97,8 +103,6 @@ class Clubs:
             self._being_founded.add(club_id)
             folder.mkdir(mode=0o700, parents=True)
             (folder / _UNUSED).touch()
-        # Making its database is slow, so that is done here, where no other club waits for it.
-        Club(folder).close()
         return club_id
 
     def keep(self, club_id: str) -> None:
@@ -110,7 +114,7 @@ class Clubs:
         assert club_id != OWN
         erased = self._folder / _ERASED / club_id
         erased.parent.mkdir(exist_ok=True)
-        with self._opening, suppress(FileNotFoundError):
+        with self._door(club_id), self._listing, suppress(FileNotFoundError):
             self._open.pop(club_id, None)
             self._being_founded.discard(club_id)
             self._folder_of(club_id).rename(erased)
@@ -120,6 +124,10 @@ class Clubs:
         for club in (self._own, *self._open.values(), vars(self).get("empty")):
             if club:
                 club.close()
+
+    def _door(self, club_id: str) -> threading.Lock:
+        with self._listing:
+            return self._doors[club_id]
 
     def _folder_of(self, club_id: str) -> Path:
         return self._own.folder if club_id == OWN else self._folder / club_id

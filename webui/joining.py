@@ -1,7 +1,7 @@
 """The ways into a club: a guest's QR code or typed code, and the host's link."""
 
 import re
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from http import HTTPStatus
 
 from flask import Blueprint, redirect, render_template, request, url_for
@@ -19,6 +19,8 @@ from blocksight.webui.access import (
 from blocksight.webui.keys import CODE_LENGTH, Invitation
 from blocksight.webui.services import current_network, services
 
+# The cookie outlasts its code, so that a guest is told of the end and not taken for a stranger.
+_GRACE = timedelta(hours=12)
 _OUR_PATH = re.compile(r"/(?!/)[\w/#?=&-]*", re.ASCII)
 _PASTED_LINK = re.compile(r"/(host|join)/(\w+)", re.ASCII)
 
@@ -110,5 +112,5 @@ def _next_path() -> str | None:
 
 def _let_in(invitation: Invitation) -> Response:
     response = redirect(_next_path() or url_for("pages.home"))
-    set_key(response, GUEST_COOKIE, invitation.key, invitation.ends_at - datetime.now(UTC))
+    set_key(response, GUEST_COOKIE, invitation.key, invitation.ends_at - datetime.now(UTC) + _GRACE)
     return response

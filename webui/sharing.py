@@ -1,28 +1,20 @@
 """A link that shows one game's result to whoever has it, and nothing else."""
 
-import io
 from http import HTTPStatus
 
 from flask import Blueprint, Response, jsonify, render_template, request, url_for
-from PIL import ImageOps
 
 from blocksight.club.club import Club
 from blocksight.club.store import StoredGame
 from blocksight.engine.errors import BlocksightError
 from blocksight.engine.fields import Field
-from blocksight.export.pictures import as_image
+from blocksight.export.formats import content_of
 from blocksight.export.report import result_line, side_name
-from blocksight.games import display_of
-from blocksight.model.drawing import PAPER
-from blocksight.model.game import Game
 from blocksight.model.saved import SCHEMA
 from blocksight.webui.access import for_anyone, for_guests, outside_url
 from blocksight.webui.api.bodies import json_body
 from blocksight.webui.keys import Share
 from blocksight.webui.services import current_club, current_keys, services
-
-# The shape to which chat apps crop a link's picture.
-PREVIEW_SIZE = (1200, 630)
 
 api = Blueprint("shares", __name__)
 pages = Blueprint("shared", __name__)
@@ -71,7 +63,6 @@ def result(key: str) -> str:
         url=outside_url(request.path),
         board_url=outside_url(board_path),
         board_path=game.rules.pieces(game.record) and board_path,
-        size=PREVIEW_SIZE,
         photo_url=with_photo and url_for("shared.photo", key=key),
     )
 
@@ -81,7 +72,8 @@ def result(key: str) -> str:
 def board(key: str) -> Response:
     game = _shared(key)[1].game
     headers = {"Cross-Origin-Resource-Policy": "cross-origin"}
-    return Response(services().queue.run(lambda: _preview(game)), None, headers, "image/png")
+    picture = services().queue.run(lambda: content_of(game, "png"))
+    return Response(picture, None, headers, "image/png")
 
 
 @pages.get("/shared/<key>/photo.jpg")
@@ -101,9 +93,3 @@ def _shared(key: str) -> tuple[Club, StoredGame, bool]:
     club = services().clubs.get(keys.club_id)
     stored = club.store.games.get(share.game_id)
     return club, stored, share.with_photo and bool(stored.photos)
-
-
-def _preview(game: Game) -> bytes:
-    picture, file = as_image(display_of(game.name).drawing(game.record)), io.BytesIO()
-    ImageOps.pad(picture, PREVIEW_SIZE, color=PAPER).save(file, "PNG")
-    return file.getvalue()

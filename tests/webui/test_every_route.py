@@ -13,7 +13,7 @@ from blocksight.webui.services import EXTENSION
 from tests.material import bare_table, finished_grid, form, game_of
 from tests.webui.public import founder, public_app
 
-# A route that is in neither list must refuse a stranger. One that is added here is a decision.
+# A route that is in neither set must refuse a stranger.
 OPEN_TO_ANYONE = {
     *("static", "assets.file", "shared.result", "shared.board", "shared.photo"),
     *("joining.ask_for_code", "joining.join_by_code", "joining.join", "joining.host"),
@@ -24,6 +24,7 @@ OPEN_TO_STRANGERS = {
     *("pages.history", "pages.settings", "rules.rules", "reading.read", "games.preview_new"),
     *("history.games", "players.standings", "players.standings_csv", "tables.latest"),
     *("settings.fetch", "games.create", "tables.create", "transfer.import_file"),
+    *("transfer.export_json", "transfer.export_csv"),
 }
 # All that a guest may do, beyond looking, without naming a game or table of their own evening.
 GUESTS_MAY_SEND = {
@@ -65,14 +66,25 @@ def app(tmp_path):
 def target(app):
     keys = new_keys(app)
     club, picture = app.extensions[EXTENSION].clubs.get(keys.club_id), picture_of(bare_table())
-    players = dict(blue=PLAYER, yellow="B", red="C", green="D")
+    players = {"blue": PLAYER, "yellow": "B", "red": "C", "green": "D"}
     stored = club.store.games.add(game_of(finished_grid(), title=TITLE, players=players), [picture])
     table = club.store.tables.add()
     club.store.tables.seat(table.id, stored.id)
     club.save_profile(Profile(PROFILE))
-    values = dict(game_id=stored.id, photo_id=stored.photos[0].id, table_id=table.id, name=PROFILE)
-    values |= dict(number=1, place=0, extension="json", part="lens", key=f"{keys.club_id}{0:032}")
-    values |= dict(edition="1", path="logo.svg", filename="logo.svg")
+    values = {
+        "game_id": stored.id,
+        "photo_id": stored.photos[0].id,
+        "table_id": table.id,
+        "name": PROFILE,
+    }
+    values |= {
+        "number": 1,
+        "place": 0,
+        "extension": "json",
+        "part": "lens",
+        "key": f"{keys.club_id}{0:032}",
+    }
+    values |= {"edition": "1", "path": "logo.svg", "filename": "logo.svg"}
     private = [TITLE.encode(), keys.host_key().encode(), picture.jpeg, picture.thumbnail]
     return Target(club, keys, values, private)
 

@@ -1,13 +1,11 @@
 """Clubs on a public server: founding, joining, sharing, erasing, and the limits."""
 
 import gc
-import io
 import re
 import time
 from contextlib import ExitStack
 
 import pytest
-from PIL import Image
 
 from blocksight.webui import access, rates
 from blocksight.webui.services import EXTENSION
@@ -148,7 +146,7 @@ def test_a_share_link_shows_one_result_and_the_photo_only_if_asked(app, sample):
     truth = sorted((each["score"] for each in sample.truth["colours"].values()), reverse=True)
     assert [*map(int, shown)] == truth and "&lt;b&gt;x" in page.text
     picture = reader.get(re.search(r'og:image" content="(https[^"]+)', page.text)[1])
-    assert Image.open(io.BytesIO(picture.data)).size == (1200, 630)
+    assert picture.data == host.get(f"{path}/export.png").data
     assert reader.get(f"{url}/photo.jpg").status_code == 404
     assert host.post(f"{path}/share", json={"photo": True}).json["url"] == url
     assert reader.get(f"{url}/photo.jpg").mimetype == "image/jpeg"

@@ -15,6 +15,7 @@ from blocksight.webui.access import (
     ANY_SIZE,
     accepts_upload,
     for_guests,
+    for_strangers,
     host_founds_club,
     host_only,
 )
@@ -41,14 +42,14 @@ def export_game(game_id: str, extension: str) -> Response:
 
 
 @blueprint.get("/export.json")
-@for_guests
+@for_strangers
 def export_json() -> Response:
     games = current_club().store.games.everything()
     return download(games_as_json(games), "application/json", "blocksight-history.json")
 
 
 @blueprint.get("/export.csv")
-@for_guests
+@for_strangers
 def export_csv() -> Response:
     games = current_club().store.games.everything()
     return download(games_as_csv(games), "text/csv", "blocksight-history.csv")

@@ -118,6 +118,8 @@ def test_a_host_invites_shares_moves_to_another_device_and_erases(
         host = open_page(site.url, browser=browser)
         host.add_init_script(SPIES)
         score_a_photo(host, sample)
+        report = host.context.new_cdp_session(host).send("Page.getInstallabilityErrors")
+        assert {each["errorId"] for each in report["installabilityErrors"]} <= {"in-incognito"}
         press(host, "Share", "Make a link", "Send the link")
         reader = open_page(host.evaluate("window.sent"), browser=browser, expected=["401", "404"])
         expect(reader.locator("h1")).to_contain_text("Winner")
