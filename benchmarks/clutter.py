@@ -44,12 +44,16 @@ class Table:
         return np.asarray(tile, np.float32)
 
     def with_thing(self, bgr: Bgr, paint: Floats, mask: Floats, shadow: Floats) -> Bgr:
-        paint, mask, light = (
-            cv2.remap(layer, self._on_sheet, None, cv2.INTER_LINEAR)
+        touched = cv2.remap(mask + shadow, self._on_sheet, None, cv2.INTER_LINEAR) > 1e-3
+        left, top, width, height = cv2.boundingRect(touched.astype(np.uint8))
+        window, drawn = np.s_[top : top + height + 1, left : left + width + 1], bgr.copy()
+        paint, mask, dark = (
+            cv2.remap(layer, self._on_sheet[window], None, cv2.INTER_LINEAR)
             for layer in (paint.astype(np.float32), mask, shadow)
         )
-        shaded = bgr * (1 - light[..., None])
-        return np.asarray(cv2.convertScaleAbs(cv2.blendLinear(paint, shaded, mask, 1 - mask)))
+        shaded = bgr[window] * (1 - dark[..., None])
+        drawn[window] = cv2.convertScaleAbs(cv2.blendLinear(paint, shaded, mask, 1 - mask))
+        return drawn
 
     @cached_property
     def _on_sheet(self) -> Floats:

@@ -42,9 +42,11 @@ def from_the_shell(photo: str, count: int, verb: str) -> tuple[float, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("photo")
-    photo = parser.parse_args().photo
+    parser.add_argument("--counts", type=int, nargs="*", default=(1, 20, 200), help="of photos")
+    args = parser.parse_args()
+    photo = args.photo
     # First, while this process is small: a child starts with its parent's peak.
-    for verb, count in product(("read", "add"), (1, 20, 200)):
+    for verb, count in product(("read", "add"), args.counts):
         took, peak = from_the_shell(photo, count, verb)
         print(f"blocksight {verb:4}, {count:3} photos{took:8.2f} s{peak:6.0f} MB")
     works: dict[str, Callable[[], object]] = {

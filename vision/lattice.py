@@ -67,6 +67,8 @@ class Lattice:
         return replace(self, homography=self.homography @ shift, middle=self.middle - node)
 
     def _bend_at(self, nodes: Floats) -> Floats:
+        if not self.bend.any():
+            return np.zeros_like(nodes)
         places = (nodes.reshape(-1, 2) - self.middle) / self.half_extent
         bend: Floats = _basis(places, len(self.bend) > len(CUBIC_POWERS)) @ self.bend
         return bend.reshape(nodes.shape)

@@ -7,6 +7,7 @@ import os
 import re
 import struct
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -21,6 +22,7 @@ from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 from blocksight.engine.errors import BlocksightError, file_errors
 from blocksight.vision.arrays import Bgr
 from blocksight.vision.colour_space import to_srgb
+from blocksight.vision.jpeg import halves
 
 PhotoSource: TypeAlias = (
     "str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes] | Image.Image"
@@ -98,7 +100,7 @@ def load_photo(source: PhotoSource, long_side: int = WORKING_LONG_SIDE) -> Photo
     with _opened(data) as image:
         size, factor = image.size, max(image.size) // long_side
         if _is_jpeg(image) and factor > 1:
-            image.draft(None, (max(1, image.width // factor), max(1, image.height // factor)))
+            return _photo_of(_drafted(image, data, factor), size, long_side, data)
         return _photo_of(image, size, long_side, data)
 
 
@@ -219,6 +221,24 @@ def _decoding() -> Iterator[None]:
 
 def _is_jpeg(image: Image.Image) -> bool:
     return image.format in ("JPEG", "MPO")
+
+
+def _drafted(jpeg: Image.Image, data: bytes, factor: int) -> Image.Image:
+    """Decoded at the least size within `factor` of its own, on two threads if the file allows."""
+
+    def decoded(image: Image.Image) -> Image.Image:
+        image.draft(None, (max(1, image.width // factor), max(1, image.height // factor)))
+        image.load()
+        return image
+
+    if not (parts := halves(data)):
+        return decoded(jpeg)
+    with ThreadPoolExecutor(1) as other:
+        coming = other.submit(decoded, _header(parts[0]))
+        lower, upper = decoded(_header(parts[1])), coming.result()
+    whole = upper.crop((0, 0, upper.width, upper.height + lower.height))
+    whole.paste(lower, (0, upper.height))
+    return whole
 
 
 def _photo_of(

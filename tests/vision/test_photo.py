@@ -6,10 +6,11 @@ import cv2
 import numpy as np
 import pillow_heif
 import pytest
-from PIL import Image, ImageCms
+from PIL import ExifTags, Image, ImageCms
 
 from benchmarks.copies import saved_as
 from blocksight.engine.errors import BlocksightError
+from blocksight.vision.jpeg import halves
 from blocksight.vision.photo import MAX_FILE_BYTES, decode_cost_bytes, load_photo
 
 QUARTERS = np.array([[[200, 40, 40], [40, 200, 40]], [[40, 40, 200], [230, 230, 230]]], np.uint8)
@@ -103,6 +104,25 @@ def test_a_cut_off_file_is_refused(file_format):
     noise = np.random.default_rng(0).integers(0, 255, (96, 96, 3), np.uint8)
     data = saved_as(noise, file_format)
     assert refusal(data[: len(data) * 2 // 3]) == "damaged-image"
+
+
+@pytest.mark.parametrize("subsampling", [0, 1, 2])
+@pytest.mark.parametrize("restarts", [{"restart_marker_rows": 1}, {"restart_marker_blocks": 5}])
+def test_a_jpeg_decoded_in_halves_is_the_same_picture(subsampling, restarts):
+    spots = np.random.default_rng(0).integers(0, 255, (30, 20, 3), np.uint8)
+    image, exif = Image.fromarray(spots).resize((403, 1301)), Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
+    whole, marked = (
+        encoded(image, "JPEG", subsampling=subsampling, exif=exif, **more)
+        for more in ({}, restarts)
+    )
+    assert (halves(whole), len(halves(marked))) == (None, 2)
+    expected, photo = (load_photo(each, long_side=300) for each in (whole, marked))
+    assert photo.size == expected.size == (1301, 403)
+    assert np.abs(photo.bgr.astype(int) - expected.bgr).max() <= 4
+    for kept in (0.3, 0.8):
+        with pytest.raises(BlocksightError, match="cut off"):
+            load_photo(marked[: int(len(marked) * kept)], long_side=300)
 
 
 def test_other_bad_input_names_its_cause(tmp_path):

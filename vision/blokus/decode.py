@@ -9,8 +9,8 @@ from itertools import combinations
 import cv2
 import numpy as np
 
-from blocksight.engine.blokus import Bitboard, Position, Variant, colour_faults, from_cells
-from blocksight.engine.blokus.bitboard import bit
+from blocksight.engine.blokus import Bitboard, Position, Variant, colour_faults
+from blocksight.engine.blokus.bitboard import STRIDE, bit
 from blocksight.vision.arrays import Floats, Ints, Mask
 from blocksight.vision.blokus.nets import EMPTY, HIDDEN, STAND_IN
 
@@ -67,7 +67,9 @@ def most_likely_position(
 
 
 def bitboard_of(cells: Mask) -> Bitboard:
-    return from_cells((row, column) for row, column in np.argwhere(cells).tolist())
+    rows = np.zeros((len(cells), STRIDE), bool)
+    rows[:, : cells.shape[1]] = cells
+    return int.from_bytes(np.packbits(rows, bitorder="little").tobytes(), "little")
 
 
 class _Search:
