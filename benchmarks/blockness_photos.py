@@ -2,6 +2,7 @@
 
 FOLDER has NAME.json, the true position, with two photos NAMEa.jpg and NAMEb.jpg, a film NAME.mp4,
 or both. By default it is what `benchmarks.physical.blockness` renders. The reader gets no kit.
+With `--light`, the photos are first put under a coloured lamp or half into shadow.
 """
 
 import argparse
@@ -10,10 +11,13 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
+from random import Random
 from statistics import median
 
 import cv2
+import numpy as np
 
+from benchmarks.physical.blockness_light import LIGHTS, relit
 from blocksight import Answer, BlocksightError, load, read_views
 from blocksight.engine.blockness import Arch, Hole, Position
 
@@ -62,11 +66,20 @@ def moved_arch(arch: Arch, change: Change) -> Arch:
     return Arch(arch.colour, (first, last), arch.height)
 
 
-def measure(truth: Answer, files: list[Path]) -> Outcome:
+def in_light(file: Path, light: str) -> Path | bytes:
+    """Both photos of a game get the same lamp."""
+    if light == "day":
+        return file
+    bgr = relit(np.asarray(cv2.imread(str(file))), light, Random(file.stem[:-1] + light))
+    return bytes(cv2.imencode(".jpg", bgr)[1])
+
+
+def measure(truth: Answer, files: list[Path], light: str = "day") -> Outcome:
     name, true = "+".join(file.name for file in files), truth.played.record.position
+    sources = [in_light(file, light) for file in files]
     started = time.perf_counter()
     try:
-        answer = read_views(files)
+        answer = read_views(sources)
     except BlocksightError:
         return Outcome(name, time.perf_counter() - started, len(true.arches), is_refused=True)
     seconds = time.perf_counter() - started
@@ -130,18 +143,20 @@ def main() -> None:
     parser.add_argument("folder", type=Path, nargs="?", default=FOLDER)
     parser.add_argument("--yardstick", type=Path, help="give times in units of reading this photo")
     parser.add_argument("--verbose", action="store_true", help="list each imperfect reading")
+    parser.add_argument("--light", choices=LIGHTS, default="day")
     args = parser.parse_args()
     cases = defaultdict[str, list[tuple[Answer, list[Path]]]](list)
     for file in sorted(args.folder.glob("*.json")):
         truth, photos = load(file), sorted(args.folder.glob(f"{file.stem}?.jpg"))
         cases["One photo"] += [(truth, [photo]) for photo in photos]
         cases["Two photos"] += [(truth, photos)] * bool(photos)
-        cases["Film"] += [(truth, [film]) for film in args.folder.glob(f"{file.stem}.mp4")]
+        films = args.folder.glob(f"{file.stem}.mp4") if args.light == "day" else ()
+        cases["Film"] += [(truth, [film]) for film in films]
     if not cases:
         parser.error("no pictures: run `python -m benchmarks.physical.blockness` first")
     measure(*next(case for group in cases.values() for case in group))  # loads the models
     for title, group in cases.items():
-        outcomes = [measure(truth, files) for truth, files in group]
+        outcomes = [measure(truth, files, args.light) for truth, files in group]
         if outcomes:
             report(title, outcomes, args.yardstick and imread_seconds(args.yardstick))
         for each in outcomes if args.verbose else ():

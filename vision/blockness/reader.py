@@ -26,6 +26,9 @@ MAX_STRAY_HOLES = 0.08
 MIN_HOLE_CHANCE = 0.2
 MIN_EMPTY_SHARE = 0.8  # of an empty lake's holes that show
 CUT_OFF = "Part of the lake is outside the picture. Step back and take it again."
+# From hole to hole. The nets are shown 16, and with much fewer in the photo segments run together.
+MIN_PITCH_PIXELS = 14
+TOO_SMALL = "The lake is too small in the picture. Come closer, or send a larger photo or film."
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +77,8 @@ class Lake:
             [view.at(view.in_picture * 1.0, beside) for view in self.views], axis=0
         ).all():
             doubts += (Doubt(DoubtKind.HIDDEN, CUT_OFF),)
+        if max(view.pitch_pixels for view in self.views) < MIN_PITCH_PIXELS:
+            doubts += (Doubt(DoubtKind.HIDDEN, TOO_SMALL),)
         lake = None if self.kit else lake_around(self.holes)
         levels = tuple(round(top, 2) for top in inference.rungs.tolist())
         return Record(position, kit=self.kit, lake=lake, doubts=doubts, levels=levels)

@@ -64,7 +64,7 @@ def draw_overlay(photo: Photo, projection: Floats, game: Game) -> Bgr:
 def search_steps(photo: Photo) -> dict[str, Bgr]:
     """The lattice that was found, and a post one pitch high on each hole to show the camera."""
     try:
-        lake = locate_lake(photo.bgr)
+        lake = locate_lake(photo)
     except NoBoardError:
         return {}
     picture, feet = photo.bgr.copy(), lake.lattice.to_pixels(lake.holes)

@@ -1,5 +1,8 @@
 """The search, the levels and the colours, on candidates that are made up."""
 
+from concurrent.futures import ThreadPoolExecutor
+
+import highspy
 import numpy as np
 import pytest
 
@@ -7,6 +10,7 @@ from blocksight.vision.blockness.infer.candidates import Candidates, feet_of
 from blocksight.vision.blockness.infer.colours import name_paints
 from blocksight.vision.blockness.infer.levels import ladder
 from blocksight.vision.blockness.infer.position import Inference, Known
+from blocksight.vision.blockness.infer.program import Program
 
 ORANGE, GREEN = (0.1, 0.5, 0.95), (0.25, 0.63, 0.25)
 #     0 1 2 3 4
@@ -67,6 +71,50 @@ def test_a_close_call_on_the_count_is_a_doubt_with_both_readings():
     (doubt,) = inferred({MIDDLE: 1, ((0, 3), (0, 5)): 0.1, ((1, 4), (1, 5)): 0.1}).doubts()
     assert (doubt.concerns_count, doubt.colour) == (True, "orange")
     assert sorted(len(each.arches_of("orange")) for each in doubt.readings) == [3, 4]
+
+
+def test_a_low_arch_that_is_hidden_at_a_monsters_end_is_counted_or_doubted():
+    """The nets give a place that they cannot see odds of -3 to -6, and the tail there too."""
+    hidden = ((1, 0), (3, 0))
+    inference = inferred({MIDDLE: 9, hidden: -3.5}, tails={(8, 0)})
+    assert hidden in {
+        arch.holes for d in inference.doubts() for p in d.readings for arch in p.arches
+    }
+
+
+def test_a_muddle_takes_bounded_work_and_leaves_every_count_in_doubt(monkeypatch):
+    rng, solved, relaxed = np.random.default_rng(0), [], Program._relaxed
+    monkeypatch.setattr(Program, "_relaxed", lambda *args: solved.append(1) or relaxed(*args))
+    starts = rng.integers(0, 8, (140, 1, 2))
+    steps = rng.permuted([(0, 1)] * 140, axis=1)[:, None] * rng.integers(1, 4, (140, 1, 1))
+    feet = np.unique(np.hstack([starts, starts + steps]), axis=0)
+    ones = np.ones(len(feet))
+    paints = rng.choice([ORANGE, GREEN], len(feet))
+    figures = np.full((len(feet), 2, 2), -2.5)
+    odds, tops = rng.normal(0, 1, len(feet)), rng.uniform(1, 4, len(feet))
+    inference = Inference(
+        Candidates(feet, odds, tops, ones / 5, paints, ones * 0.35, figures), Known()
+    )
+    assert {d.colour for d in inference.doubts() if d.concerns_count} == {"orange", "green"}
+    assert len(solved) < 300
+
+
+def test_the_search_works_after_other_code_has_used_its_solver():
+    def after_another():
+        other = highspy.Highs()
+        other.silent()
+        other.setOptionValue("threads", 2)
+        other.minimize(other.addVariable())
+        return places(inferred({MIDDLE: 9}))
+
+    with ThreadPoolExecutor(1) as thread:  # HiGHS fixes its number of threads once for each caller
+        assert thread.submit(after_another).result() == {FIRST, MIDDLE, LAST}
+
+
+def test_the_solvers_failure_is_not_an_empty_lake(monkeypatch):
+    monkeypatch.setattr(highspy.Highs, "run", lambda _: highspy.HighsStatus.kError)
+    with pytest.raises(RuntimeError, match="HiGHS failed"):
+        inferred({MIDDLE: 9})
 
 
 def test_two_feet_never_share_a_hole_and_no_leg_passes_through_a_bar():

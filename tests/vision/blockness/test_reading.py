@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from benchmarks.blockness_photos import frame_change, moved_arch, moved_hole
+from benchmarks.physical.blockness_light import LIGHTS, relit
 from blocksight import BlocksightError, NoBoardError, read_photo, read_views
 from blocksight.calibration.blockness.kit import measure_segments, survey_lake
 from blocksight.calibration.blockness.pieces import assemble_kit
@@ -32,6 +33,10 @@ def photo_of(game, heading=35, tilt=35):
     return render(game.scene(tilt, heading)).bgr
 
 
+def counts_of(answer):
+    return {colour: each.score for colour, each in answer.colours.items()}
+
+
 def as_in(truth, answer):
     """The position that was read, with its holes numbered as in `truth`."""
     read = position_from_dict(answer.to_dict())
@@ -47,6 +52,26 @@ def test_a_sample_is_read_exactly_without_naming_the_game(sample):
     assert (list(answer.winners), answer.legal) == (sample.truth["winners"], True)
     assert not answer.provisional
     json.dumps(answer.to_dict())
+
+
+@pytest.mark.parametrize("light", LIGHTS[1:])
+def test_any_light_gives_the_names_and_counts_of_daylight(light):
+    four = next(each for each in samples_of("blockness") if "four" in each.path.name)
+    answer = read_photo(relit(cv2.imread(str(four.path)), light, Random(1)))
+    truth = position_from_dict(four.truth)
+    assert counts_of(answer) == {colour: len(truth.arches_of(colour)) for colour in truth.colours}
+
+
+def test_a_small_picture_is_read_and_a_tiny_one_says_that_it_is_too_small():
+    photo = photo_of(GAME)
+    small, tiny = (
+        read_photo(cv2.resize(photo, size, interpolation=cv2.INTER_AREA))
+        for size in ((480, 360), (300, 225))
+    )
+    assert counts_of(small) == {c: len(GAME.position.arches_of(c)) for c in GAME.position.colours}
+    assert "too small" not in str(small)
+    assert tiny.provisional
+    assert "too small" in str(tiny)
 
 
 def test_two_views_from_different_sides_give_one_answer():
@@ -190,6 +215,28 @@ def test_the_cases_that_were_misread(shared):
     assert read_views(sorted(shared.glob("lakes/hump-2007?.jpg"))).colours["black"].score == 10
     with suppress(NoBoardError):
         assert read_photo(shared / "cases" / "screenshot.png").game == "blokus"
+
+
+@pytest.mark.parametrize(
+    ("name", "counts"),
+    [
+        ("amber", {"green": 9, "purple": 8}),
+        ("amber-dim", {"black": 9, "green": 8, "orange": 9, "purple": 9}),
+        ("half-shadow", {"green": 9, "purple": 8}),
+    ],
+)
+def test_the_lakes_that_were_misread_in_bad_light(shared, name, counts):
+    assert counts_of(read_photo(shared / "faults" / f"lake-{name}.jpg")) == counts
+
+
+def test_a_segment_that_both_photos_hide_is_counted_or_asked_about(shared):
+    answer = read_views(sorted(shared.glob("faults/brick-3007?.jpg")))
+    assert counts_of(answer)["green"] == 10 or "green" in {q.colour for q in answer.questions}
+
+
+def test_holes_that_run_on_and_on_are_no_lake(shared):
+    with pytest.raises(NoBoardError):
+        read_photo(shared / "faults" / "tiled-lake.jpg")
 
 
 def _marks(kit):

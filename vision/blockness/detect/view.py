@@ -63,6 +63,13 @@ class LakeView:
     def open_holes(self) -> Ints:
         return self.places(self.ground[Ground.OPEN_HOLE] > 0.5)
 
+    @property
+    def pitch_pixels(self) -> float:
+        """The side of a square with as many pixels as one hole has, in the middle of the lake."""
+        square = self.open_holes.mean(axis=0) + np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
+        pixels = transform(self.camera.homography, square)
+        return float(cv2.contourArea(pixels.astype(np.float32)) ** 0.5)
+
     def likely_feet(self, least: float) -> Ints:
         """The arches (n, 2, 2) with at least these odds at some height."""
         step, length, y, x = np.nonzero(self.arch_odds[:2].max(axis=2) > least)
@@ -108,7 +115,7 @@ class LakeView:
 
 def view_lake(photo: Photo) -> LakeView:
     """Raises NoBoardError unless the photo shows a lake."""
-    lake = locate_lake(photo.bgr)
+    lake = locate_lake(photo)
     is_near = (abs(lake.holes - np.median(lake.holes, axis=0)) < MAX_SIDE / 2).all(axis=1)
     if is_near.mean() < MIN_NEAR_SHARE:
         raise NoBoardError
@@ -174,11 +181,12 @@ def _arch_odds(starts: Floats, goes_on: Floats) -> Floats:
     """A bar starts, goes on over each hole, and stops. Its two ends each tell that, and share."""
 
     def ahead(values: Floats, step: int, count: int) -> Floats:
-        right, down = volume.STEPS[step] * count
-        padded = np.pad(
-            values, ((0, 0), (count, count), (count, count)), constant_values=-3 * SUREST
+        (right, down), (rows, columns) = volume.STEPS[step] * count, values.shape[1:]
+        padded = np.full(
+            (len(values), rows + 2 * count, columns + 2 * count), -3 * SUREST, np.float32
         )
-        return padded[:, count + down :, count + right :][:, : values.shape[1], : values.shape[2]]
+        padded[:, count:-count, count:-count] = values  # np.pad takes ten times as long
+        return padded[:, count + down :, count + right :][:, :rows, :columns]
 
     one_way = np.empty((len(volume.STEPS), MAX_LENGTH, *starts.shape[1:]), np.float32)
     for step, (so_far, onward) in enumerate(zip(starts, goes_on, strict=True)):

@@ -67,7 +67,7 @@ class Inference:
 
     def doubts(self) -> tuple[Doubt, ...]:
         return tuple(
-            dict.fromkeys([*self._count_doubts(), *self.tie_doubts(), *self._foul_doubts()])
+            dict.fromkeys([*self.count_doubts(), *self.tie_doubts(), *self._foul_doubts()])
         )
 
     def _solve(self, paints: Floats) -> None:
@@ -128,8 +128,9 @@ class Inference:
             zip(used, colours.name_paints(self.paints[used], known.kit, in_use), strict=True)
         )
 
-    def _count_doubts(self) -> Iterator[Doubt]:
-        least = self.scene.score - COUNT_MARGIN
+    def count_doubts(self, margin: float = COUNT_MARGIN) -> Iterator[Doubt]:
+        """The colours whose count differs in a scene that is worse by less than `margin`."""
+        least = self.scene.score - margin
         for colour, name in self.names.items():
             whose = f"One of {name}'s segments"
             if self._is_muddled:

@@ -12,14 +12,13 @@ from typing import Any, cast
 
 import highspy
 import numpy as np
-from scipy.sparse import csr_array
 
 from blocksight.vision.arrays import Floats, Ints
 
 Limits = Mapping[int, tuple[float, float]]
 """The least and greatest value of some variables."""
-Terms = tuple[Ints | int, Ints, float]
-"""Some variables, the row in which each is summed, and the weight of them all: rows first."""
+Terms = tuple[Ints | int, Ints, int]
+"""Rows, the variable that is summed in each, and the weight of them all."""
 
 # A branch counts as this much better for each step down, which ends ties sooner.
 HASTE = 0.05
@@ -66,12 +65,12 @@ class Program:
     def require(self, low: float, high: float, *terms: Terms) -> None:
         """New rows, numbered from 0, whose sums must each lie from `low` to `high`."""
         rows, columns, weights = np.hstack([np.broadcast_arrays(*each) for each in terms])
-        if len(rows):
-            sums = csr_array((weights * 1.0, (rows.astype(int), columns.astype(int))))
-            ones = np.ones(sums.shape[0])
-            self._highs.addRows(
-                len(ones), low * ones, high * ones, sums.nnz, sums.indptr, sums.indices, sums.data
-            )
+        order = np.argsort(rows, kind="stable")
+        starts = np.searchsorted(rows[order], np.arange(rows.max(initial=-1) + 1))
+        ones = np.ones(len(starts))
+        self._highs.addRows(
+            len(ones), low * ones, high * ones, len(rows), starts, columns[order], weights[order]
+        )
 
     def best(self, limits: Limits, least: float, steps: int) -> Solution | None:
         """The best solution within these limits; None if there is none that gains `least`."""

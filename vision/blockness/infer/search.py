@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from blocksight.engine.blockness import End, Hole
@@ -161,24 +161,23 @@ class Search:
         """Bars any monster that closes on itself, and tells whether there was one."""
         links = np.append(self._arches, self._joints)
         feet = np.vstack([self._feet_of_arches, self._feet_of_joints])
-        is_arch, rings = np.arange(len(links)) < len(self._arches), []
+        is_arch, shares = np.arange(len(links)) < len(self._arches), values[links]
         # Fractions of a ring may hang on a chain by a thread.
         for thread in THREADS:
-            is_used = values[links] > thread
-            graph = csr_array((links[is_used] + 1, tuple(feet[is_used].T)), (len(self._feet),) * 2)
+            is_used = shares > thread
+            graph = coo_array((shares[is_used], tuple(feet[is_used].T)), (len(self._feet),) * 2)
             groups = connected_components(graph, directed=False)[1][feet]
-            for group in np.unique(groups[is_used & ~is_arch, 0]):
-                sides = (groups == group).sum(axis=1)
-                joints, arches = links[(sides == 2) & ~is_arch], links[(sides > 0) & is_arch]
-                # A chain has one joint fewer than it has arches, and a ring has as many.
-                others = np.delete(arches, values[arches].argmax())
-                if values[joints].sum() > values[others].sum() + 0.1:
-                    rings.append((joints, others))
+            joined = np.unique(groups[is_used & ~is_arch, 0])
+            sides = (groups == joined[:, None, None]).sum(axis=2)
+            joints, arches = (sides == 2) & ~is_arch, (sides > 0) & is_arch
+            # A chain has one joint fewer than it has arches, and a ring has as many.
+            spare = arches @ shares - joints @ shares - (arches * shares).max(axis=1, initial=0)
+            for ring in (rings := np.flatnonzero(spare < -0.1).tolist()):
+                others = np.delete(links[arches[ring]], shares[arches[ring]].argmax())
+                self._program.require(-np.inf, 0, (0, links[joints[ring]], 1), (0, others, -1))
             if rings:
-                break
-        for joints, others in rings:
-            self._program.require(-np.inf, 0, (0, joints, 1), (0, others, -1))
-        return bool(rings)
+                return True
+        return False
 
     def _described(self, figures: Ints) -> list[tuple[int, End, int, Hole]]:
         """Each figure's variable, end, paint and hole."""

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 import cv2
 import numpy as np
@@ -58,13 +59,28 @@ class Surface:
     """The (x, y) of those seen."""
 
 
-def locate_lake(bgr: Bgr) -> Surface:
+_first_looks = WeakKeyDictionary[Photo, Surface | None]()
+
+
+def locate_lake(photo: Photo) -> Surface:
     """Raises NoBoardError."""
-    balanced = _balanced(bgr)
-    for homography, inliers, points in _lattices(balanced):
-        if lake := _as_lake((bgr, balanced), homography, inliers):
-            return _refined(*lake, points, bgr.shape[1::-1])
+    if lake := _first_look(photo):
+        return lake
+    balanced = _balanced(photo.bgr)
+    for found in _lattices(balanced):
+        if lake := _as_lake((photo.bgr, balanced), *found):
+            return lake
     raise NoBoardError
+
+
+def _first_look(photo: Photo) -> Surface | None:
+    """From the clear holes alone. It is kept, as telling the games apart asks for it first."""
+    if photo not in _first_looks:
+        balanced = _balanced(photo.bgr)
+        clear = _find_holes(balanced, SEARCH_SIDES[0])[0]
+        found = _fit_lattice(clear)
+        _first_looks[photo] = found and _as_lake((photo.bgr, balanced), *found, clear)
+    return _first_looks[photo]
 
 
 def colour_planes(bgr: Bgr | Floats) -> Floats:
@@ -93,11 +109,9 @@ def _refined(camera: Camera, holes: Floats, points: Floats, size: tuple[int, ...
 
 def is_plainly_a_lake(photo: Photo) -> bool:
     """A quick look. A dotted cloth may pass for a lake, but not where another board lies on it."""
-    balanced = _balanced(photo.bgr)
-    found = _fit_lattice(_find_holes(balanced, SEARCH_SIDES[0])[0])
-    if not (lake := found and _as_lake((photo.bgr, balanced), *found)):
+    if not (lake := _first_look(photo)):
         return False
-    camera, holes = lake
+    camera, holes = lake.camera, lake.holes
     spread = np.linalg.norm(holes - holes.mean(axis=0), axis=1).max()
     is_compact = spread < MAX_LAKE_RADIUS and share_seen(holes) > MIN_PLAIN_SHARE
     return bool(is_compact and not is_aside(photo.bgr, camera, holes))
@@ -115,15 +129,16 @@ def is_aside(bgr: Bgr, camera: Camera, holes: Floats | Ints) -> bool:
 
 
 def _as_lake(
-    pictures: tuple[Bgr, Bgr], homography: Floats, points: Floats
-) -> tuple[Camera, Floats] | None:
+    pictures: tuple[Bgr, Bgr], homography: Floats, inliers: Floats, points: Floats
+) -> Surface | None:
     """The water must be blue as it was photographed, or else once balanced."""
-    if not (squared := _square_up(homography, points, *pictures[0].shape[1::-1])):
+    size = pictures[0].shape[1::-1]
+    if not (squared := _square_up(homography, inliers, *size)):
         return None
     camera, skew = squared
-    holes = transform(np.linalg.inv(camera.homography), points)
+    holes = transform(np.linalg.inv(camera.homography), inliers)
     is_blue = any(_blue_share(bgr, camera, holes) > MIN_BLUE_SHARE for bgr in pictures)
-    return (camera, holes) if skew < MAX_SKEW and is_blue else None
+    return _refined(camera, holes, points, size) if skew < MAX_SKEW and is_blue else None
 
 
 def _lattices(bgr: Bgr) -> Iterator[tuple[Floats, Floats, Floats]]:
