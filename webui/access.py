@@ -39,7 +39,7 @@ ANY_SIZE = 1 << 50
 HOST_COOKIE, GUEST_COOKIE = "blocksight-host", "blocksight-table"
 # The longest that browsers allow. Each visit to the start page begins it anew.
 HOST_COOKIE_LIFETIME = timedelta(days=400)
-_FRAMES = "tables.add_frame"
+_FROM_A_CAMERA = ("tables.add_frame", "tables.keep_camera")
 
 View = TypeVar("View", bound=Callable[..., object])
 
@@ -120,7 +120,7 @@ def _admit() -> None:
         g.visit = Visit(club=services().clubs.empty)
     elif not is_founder and audience is not Audience.ANYONE:
         _check_role(audience)
-    if services().public and request.content_length:
+    if services().public:
         _check_rates()
     if is_founder:
         _found()
@@ -197,9 +197,10 @@ def _check_size(is_founder: bool) -> None:
 
 def _check_rates() -> None:
     rates = services().rates
-    g.held = ExitStack()
-    g.held.enter_context(rates.under_way(current_network()))
-    if request.endpoint == _FRAMES and request.view_args:
+    if request.content_length:
+        g.held = ExitStack()
+        g.held.enter_context(rates.under_way(current_network()))
+    if request.endpoint in _FROM_A_CAMERA and request.view_args:
         table = current_club().store.tables.get(request.view_args["table_id"])
         rates.follow(current_keys().club_id, table.id)
     elif _marked("max_file_bytes", None):

@@ -98,11 +98,6 @@ class DecodeQueue:
         done = self._referees.run(self._sender(), if_small)
         return done[0] if done else self.decode(upload, work)
 
-    def think(self, work: Callable[[], Result]) -> Result:
-        """Do a long search, in the caller's thread. Raises `busy`."""
-        with self._searches.turn(self._sender()):
-            return work()
-
     def search(self, work: Callable[[], Result]) -> Result:
         """Do a long search in another process, so `work` must pickle. Raises `busy`."""
         with self._searches.turn(self._sender()):
