@@ -31,7 +31,7 @@ def add_game(server: Served, sample: str) -> str:
     """Score a sample as a user would, name its players, and return its page's address."""
     _, game = server.upload("/games", (ROOT / "sample_images" / f"{sample}.jpg").read_bytes())
     players = dict(zip(game["answer"]["colours"], PLAYERS.values(), strict=False))
-    server.call("PATCH", f"/games/{game['id']}", {"revision": 1, "players": players})
+    server.call("PATCH", f"/games/{game['id']}", {"revision": 1, "players": players, "played_at": game["played_at"]})
     return f"{server.url}/games/{game['id']}"
 
 
@@ -93,7 +93,8 @@ def main() -> None:
         phones = [
             visit(browser, server.url, PHONE),
             visit(browser, finished, PHONE),
-            tapped(visit(browser, foul, PHONE), "Misread?"),
+            visit(browser, foul, PHONE),
+            tapped(visit(browser, finished, PHONE), "Pieces left, and the rules"),
             visit(browser, f"{server.url}/standings", PHONE, color_scheme="dark"),
         ]
         save_side_by_side("web-phone.jpg", phones)

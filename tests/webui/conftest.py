@@ -77,7 +77,7 @@ def open_page(request):
                 errors.append(f"{message.text} ({message.location['url']})")
 
         page.on("console", note)
-        page.on("pageerror", lambda error: errors.append(error.stack))
+        page.on("pageerror", lambda error: errors.append(error.stack or error.message))
         page.goto(url)
         return page
 

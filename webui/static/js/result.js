@@ -6,7 +6,7 @@ import { counted, listed } from "./messages.js";
 export const points = (score) => String(score).replace("-", "−");
 
 /** Who plays some colours: the names that were given, or else the colours' own. */
-export function namesOf(colours, players, palette) {
+function namesOf(colours, players, palette) {
   const given = new Set(colours.map((colour) => players[colour]).filter(Boolean));
   return given.size ? [...given] : colours.map(palette.title);
 }

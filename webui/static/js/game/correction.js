@@ -7,7 +7,7 @@ import { confirming, reporting, toast } from "../messages.js";
 import { tallies } from "../result.js";
 import { whileOpen } from "./session.js";
 
-const keyOf = ({ id, game, photos }) => `correcting-${id ?? photos[0]?.id ?? game}`;
+const keyOf = ({ id, game, photos }) => `correcting-${id ?? photos[0]?.url ?? game}`;
 
 /** Whether corrections to `game` were left neither saved nor dropped. */
 export const hasLeftCorrections = (game) => keyOf(game) in localStorage;

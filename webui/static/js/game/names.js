@@ -15,19 +15,17 @@ export const isNamed = ({ players }) => Object.values(players).some(Boolean);
 /** Each name in some games once, in their order. */
 export const namesIn = (games) => [...new Set(games.flatMap(({ players }) => Object.values(players)).filter(Boolean))];
 
-/** The first of some `earlier` games whose named colours are all on the board of `game`. */
-export const lastLike = (game, earlier) => earlier.find((other) =>
-  other.id !== game.id && other.game === game.game && isNamed(other)
-  && Object.entries(other.players).every(([colour, name]) => !name || colour in game.answer.colours));
+const coloursOf = (game) => game.colours ?? Object.keys(game.answer.colours);
 
-/** Seats the players of an `earlier` game as they sat then. It is a game, or a row of `GET /games`. */
+/** The first of some `earlier` games, or rows of `GET /games`, that has names and the colours of `game`. */
+export const lastLike = (game, earlier) =>
+  earlier.find((other) => other.id !== game.id && other.game === game.game && isNamed(other) && String(coloursOf(other)) === String(coloursOf(game)));
+
+/** Seats the players of an `earlier` game as they sat then. */
 export const sameAgainButton = (session, earlier) =>
   earlier && button(html("span", { class: "clipped" }, `Same players again: ${namesIn([earlier]).join(", ")}`), () => {
-    const { players, side_choices: choices } = session.game;
-    const blanks = Object.fromEntries(Object.keys(players).map((colour) => [colour, ""]));
     const sides = (earlier.result ?? earlier.answer).sides.map(({ colours }) => colours);
-    const isGrouped = choices.length > 0 && sides.length < choices[0].length && sides.flat().length >= 3;
-    session.edit({ players: { ...blanks, ...earlier.players }, options: { sides: isGrouped ? sides : null } });
+    session.edit({ players: earlier.players, options: { sides: sides.length < coloursOf(earlier).length ? sides : null } });
   });
 
 /** A text field that saves as it is typed in. `update` leaves it alone while it has the focus. */

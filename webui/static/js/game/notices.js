@@ -139,13 +139,14 @@ export function showCard(container, shown) {
   const hadFocus = container.contains(document.activeElement);
   showChanged(container, shown?.key ?? null, () => {
     if (!shown) return hadFocus && document.querySelector("main").focus({ preventScroll: true });
+    if (hadFocus) Object.assign(container, { tabIndex: -1 }).focus({ preventScroll: true });
     const content = shown.build();
     // So that the board does not jump between two questions.
     if (content.matches(".waiting")) content.style.minHeight = `${container.offsetHeight}px`;
-    const guard = html("fieldset", { class: "field", tabindex: -1, disabled: container.childElementCount > 0 }, content);
+    const guard = html("fieldset", { class: "field", disabled: container.childElementCount > 0 }, content);
     setTimeout(() => {
       guard.disabled = false;
-      if (hadFocus) guard.querySelector("button")?.focus({ preventScroll: true });
+      if (document.activeElement === container) guard.querySelector("button")?.focus({ preventScroll: true });
     }, UNSEEN_MS);
     return guard;
   });

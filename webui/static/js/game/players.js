@@ -46,7 +46,7 @@ export function openPlayers(session, view, games) {
     names.update();
     title.update();
     state.textContent = saveState(session);
-    showChanged(again, recent.length, () => !isNamed(game) && sameAgainButton(session, lastLike(game, recent)));
+    showChanged(again, [recent.length, isNamed(game)], () => !isNamed(game) && sameAgainButton(session, lastLike(game, recent)));
     showChanged(kind, game.photos.length, () => game.photos.length > 0 && !game.table &&
       dropdown("Game", Object.values(games).map((each) => [each.name, each.title]), game.game, changeGame));
     showChanged(choices, [options, seatingState(game), position.tile_names, position.over_own_end], () => [

@@ -10,7 +10,7 @@ import { openHelp } from "../study/placements.js";
 import { loadView } from "../views/index.js";
 import { hasLeftCorrections, openCorrection } from "./correction.js";
 import { showDetails } from "./details.js";
-import { isNamed, lastLike, recentGames, sameAgainButton, undatedField } from "./names.js";
+import { isNamed, lastLike, sameAgainButton, undatedField } from "./names.js";
 import { cardsOf, showCard } from "./notices.js";
 import { openPlayers } from "./players.js";
 import { showScores } from "./score-sheet.js";
