@@ -18,7 +18,8 @@ FAINTLY = 0.02, 0.15
 UNSPOILT = 0.99
 # What still shows of a hidden cell is kept as a hint: this share of its chance, and flattened.
 HINT_SHARE, HINT_POWER = 1e-3, 0.5
-OWN_COLOUR_HINT = 0.15
+# What lies beneath may be anything, and is a little more often nothing.
+ANY_TILE_HINT, EMPTY_HINT = 0.135, 0.15
 
 
 def lying_chances(cells: CellMap) -> Floats:
@@ -52,9 +53,9 @@ def with_cells_hidden(chances: Floats, is_hidden: Mask, lying: Floats) -> Floats
         return chances
     hints, cover = chances[is_hidden] ** HINT_POWER, 1 - lying[is_hidden, Lying.NOTHING]
     own = TILES.start + (cover @ chances[is_hidden, TILES]).argmax()
-    hints[:, own] *= np.maximum(1 - cover, OWN_COLOUR_HINT)
-    hints[:, EMPTY] += OWN_COLOUR_HINT * cover
-    hints[:, TILES] += OWN_COLOUR_HINT * cover[:, None] * 0.9
+    hints[:, own] *= np.maximum(1 - cover, ANY_TILE_HINT)
+    hints[:, EMPTY] += EMPTY_HINT * cover
+    hints[:, TILES] += ANY_TILE_HINT * cover[:, None]
     hints[:, STAND_IN:] = 0
     hints *= HINT_SHARE / (hints.sum(-1, keepdims=True) + 1e-30)
     hints[:, HIDDEN] = 1 - HINT_SHARE

@@ -72,6 +72,11 @@ def bitboard_of(cells: Mask) -> Bitboard:
     return int.from_bytes(np.packbits(rows, bitorder="little").tobytes(), "little")
 
 
+def patches_touching(cells: Mask, seeds: Mask) -> Mask:
+    patches = cv2.connectedComponents((cells | seeds).astype(np.uint8))[1]
+    return np.asarray(cells & np.isin(patches, patches[seeds]))
+
+
 class _Search:
     """A reading, changed a cell at a time while that lowers its cost in pixels and fouls."""
 

@@ -13,7 +13,8 @@ from blocksight.vision.blokus.classify import CellMap, View, cell_colours
 from blocksight.vision.blokus.clutter import lying_chances, what_lies, with_cells_hidden
 from blocksight.vision.blokus.lookalikes import with_lookalikes
 from blocksight.vision.blokus.nets import EMPTY, HIDDEN, STAND_IN
-from blocksight.vision.blokus.paper import paper_weights, with_a_closer_look
+from blocksight.vision.blokus.paper import paper_weights, shade_weights
+from blocksight.vision.blokus.seams import seamless_weights
 
 MIN_TILE_SATURATION = 0.35
 WASHED_OUT, WASHED_OUT_OVER_BOARD = 240, 15  # of 255
@@ -55,8 +56,10 @@ class Observation:
     @cached_property
     def chances_with_clutter(self) -> Floats:
         """`chances`, after a closer look for what is no tile."""
-        chances = with_a_closer_look(self.chances, self.cells.flat, self.colours)
-        return with_cells_hidden(chances, self.clutter > 0, self.lying)
+        odds, kinds = self.chances.copy(), self.chances[..., :STAND_IN].argmax(-1)
+        odds[..., STAND_IN] *= seamless_weights(self.cells.flat, kinds, self.colours)
+        odds[..., STAND_IN] *= shade_weights(self.cells.flat, kinds, self.colours, self.chances)
+        return with_cells_hidden(odds / odds.sum(-1, keepdims=True), self.clutter > 0, self.lying)
 
     @cached_property
     def colours(self) -> Floats:

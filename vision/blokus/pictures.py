@@ -47,7 +47,11 @@ def reading_steps(reading: Reading) -> dict[str, Bgr]:
     mesh = (board.view.to_pixels(node_grid(lines, lines) - 0.5) * zoom).round().astype(np.int32)
     cv2.polylines(picture, [*mesh, *mesh.swapaxes(0, 1).copy()], False, MARK, 1, cv2.LINE_AA)
     flat = cv2.resize(board.cells.flat, None, fx=ENLARGEMENT, fy=ENLARGEMENT)
-    return {"3-lattice": picture, "4-straightened": flat, "5-chances": _chances(board.chances)}
+    return {
+        "3-lattice": picture,
+        "4-straightened": flat,
+        "5-chances": _chances(board.chances_with_clutter),
+    }
 
 
 def _chances(chances: Floats) -> Bgr:

@@ -8,7 +8,6 @@ import numpy as np
 
 from blocksight.engine.blokus import Bitboard, Position, audit
 from blocksight.engine.blokus.bitboard import bit
-from blocksight.engine.blokus.stand_ins import faults_of
 from blocksight.engine.errors import BlocksightError, NoBoardError
 from blocksight.engine.verdict import Advice
 from blocksight.vision.arrays import Floats, Mask
@@ -26,12 +25,13 @@ from blocksight.vision.blokus.decode import (
     Decoding,
     bitboard_of,
     most_likely_position,
+    patches_touching,
 )
+from blocksight.vision.blokus.excuses import excuses
 from blocksight.vision.blokus.find import Setup, another_board, board_at, find_board
 from blocksight.vision.blokus.impostors import is_board_at_all, is_other_game, lacks_colour
-from blocksight.vision.blokus.nets import EMPTY, STAND_IN, Lying
+from blocksight.vision.blokus.nets import EMPTY, STAND_IN
 from blocksight.vision.blokus.observation import Observation
-from blocksight.vision.blokus.paper import oddly_coloured
 from blocksight.vision.blokus.stand_ins import with_whole_stand_ins
 from blocksight.vision.photo import Photo
 
@@ -46,9 +46,6 @@ TROUBLE_EVERYWHERE_CELLS = 12
 MAX_DOUBTFUL_SHARE = 0.25
 # In cells. In a poor picture, a lattice that fits no better than this may have skipped a row.
 MAX_OFF_CENTRE = 0.12
-# Chances that excuse a foul: of paper or a hand; and by the clutter net, of a spare piece, and of
-# paper where the colour is odd too.
-FAINTLY_COVERED, PLAINLY_ASKEW, A_LITTLE_LIKE_PAPER = 0.01, 0.9, 0.07
 
 
 @dataclass(frozen=True)
@@ -157,9 +154,9 @@ def interpret(observations: Sequence[Observation]) -> Reading:
     doubtful = decoding.doubtful | disputed
     if len(observations) == 1:
         # Bright light alone is no reason for doubt, but it is where it has cost a cell already.
-        doubtful |= _patches_touching(first.washed_out, doubtful & _may_be_glare(chances))
+        doubtful |= patches_touching(first.washed_out, doubtful & _may_be_glare(chances))
     doubtful |= _round_trouble(doubtful, chances)
-    doubtful |= _excuses(observations, decoding, doubtful, chances)
+    doubtful |= excuses(observations, chances, decoding, doubtful)
     unclear = doubtful & ~decoding.stand_ins
     advice = (*faults, *local_faults(first, unclear)) if unclear.any() else tuple(faults)
     belief = np.take_along_axis(chances, decoding.kinds[..., None], -1)[..., 0]
@@ -172,27 +169,6 @@ def interpret(observations: Sequence[Observation]) -> Reading:
         first,
         tuple(bit(*cell) for cell in cells),
     )
-
-
-def _excuses(
-    observations: Sequence[Observation], decoding: Decoding, doubtful: Mask, chances: Floats
-) -> Mask:
-    """Patches that look a little like paper or clutter, and on which a foul hangs. Alone they are
-    not worth a question, but nobody is to be accused for them."""
-    position, known = decoding.position, bitboard_of(doubtful)
-    excuses, first = np.zeros_like(doubtful), observations[0]
-    if not (faults := faults_of(position, known)):
-        return excuses
-    is_odd = chances[..., STAND_IN:].sum(-1) > FAINTLY_COVERED
-    if len(observations) == 1:
-        is_askew = first.lying[..., Lying.PIECE] > PLAINLY_ASKEW
-        is_odd |= _patches_touching(first.lying[..., Lying.NOTHING] < 0.5, is_askew)
-        is_flat = first.lying[..., Lying.PAPER] > A_LITTLE_LIKE_PAPER
-        is_odd |= _patches_touching(oddly_coloured(first.colours, decoding.kinds), is_flat)
-    count, patches = cv2.connectedComponents(is_odd.astype(np.uint8))
-    for patch in (patches == number for number in range(1, count)):
-        excuses |= patch & (faults_of(position, known | bitboard_of(patch)) < faults)
-    return excuses
 
 
 def _unclear(decoding: Decoding, chances: Floats) -> Mask:
@@ -221,8 +197,3 @@ def _is_hidden(chances: Floats) -> Mask:
 
 def _may_be_glare(chances: Floats) -> Mask:
     return np.asarray((chances[..., EMPTY] > 0.01) & ~_is_hidden(chances))
-
-
-def _patches_touching(cells: Mask, seeds: Mask) -> Mask:
-    patches = cv2.connectedComponents((cells | seeds).astype(np.uint8))[1]
-    return np.asarray(cells & np.isin(patches, patches[seeds]))

@@ -71,7 +71,6 @@ def _shapes_over(seed: Ints, log_odds: Floats) -> tuple[Ints, Floats]:
 def _merit_by_rules(position: Position, patch: Bitboard, hidden: Bitboard) -> float:
     """Paper gains by each foul that it explains, up to two: one colour's gap, another's stray."""
     before = faults_of(position, hidden)
-    after = min(
-        faults_by_owner(position.painted(None, patch), patch, hidden).values(), default=None
-    )
-    return -NOBODYS if after is None or after > before else FOUL_COST * min(before - after, 2)
+    by_owner = faults_by_owner(position.painted(None, patch), patch, hidden)
+    after = min(by_owner.values(), default=before + 1)
+    return -NOBODYS if after > before else FOUL_COST * min(before - after, 2)
