@@ -2,7 +2,7 @@ import { api, upload } from "../api.js";
 import { assetUrl, byId } from "../dom.js";
 import { recentGames } from "../game/names.js";
 import { showGame } from "../game/screen.js";
-import { loading, toast } from "../messages.js";
+import { loading } from "../messages.js";
 
 /** The sample photo, read as any other, as a game that is not stored. */
 async function sampleGame() {
@@ -19,5 +19,5 @@ await loading(async () => {
   await showGame(game, games, recent);
   if (location.hash !== "#again") return;
   history.replaceState(null, "", location.pathname);
-  toast("This photo was here already. This is its game.");
+  byId("note").textContent = "This photo was here already. This is its game.";
 });
