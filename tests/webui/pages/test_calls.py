@@ -64,6 +64,7 @@ def test_what_is_said_is_true_and_all_that_matters_is_said(
         return
     squares = {c: position_after(moves, variant).cells_of(c).bit_count() for c in names}
     best, second = sorted(squares, key=squares.get, reverse=True)[:2]
+    margin = squares[best] - squares[second]
     assert result == [
-        f"The game is over. {names[best]} wins. By {squares[best] - squares[second]} points."
+        f"The game is over. {names[best]} wins. By {margin} point{'s' * (margin > 1)}."
     ]

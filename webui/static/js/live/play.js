@@ -12,10 +12,13 @@ import { showScores } from "../game/score-sheet.js";
 import { GameSession } from "../game/session.js";
 import { share } from "../game/share-picture.js";
 import { notice, reporting } from "../messages.js";
-import { badge, caveats } from "../result.js";
+import { badge, caveats, computerBadge } from "../result.js";
 import { boardPicture } from "../study/board.js";
 import { Seat, canBeSeated, openSeats, seatCard } from "./seat.js";
 import { asShown, callsOf, foulCall, heading, openAlerts } from "./telling.js";
+
+// Names and the computer's seat are offered for the first round, and then go under More.
+const SETTING_UP_MOVES = 4;
 
 /** The scores are the record's, but the board that is drawn and corrected is the one that lies there. */
 class TableSession extends GameSession {
@@ -83,14 +86,14 @@ export function followGame(link, games, view, sound) {
     const now = { ...play, isWaiting, looks_over: looksOver, offer: !game.final && !isWaiting && !looksOver && seat.offer };
     const palette = paletteOf(game.position.tile_names);
     const { colours, title, line, fouls } = heading(now, game, view, palette);
-    const [badges, card, marks] = [game.final ? caveats(game.answer) : [], cardFor(now, game, palette), marksFor(now, fouls)];
+    const [badges, card, marks] = [game.final ? [...caveats(game.answer), computerBadge(game)].filter(Boolean) : [], cardFor(now, game, palette), marksFor(now, fouls)];
     const counts = game.final && view.counts?.(session, palette);
     const actions = {
       players: ["people", "Players", () => openPlayers(session, view, games)],
       computer: ["bulb", "Computer", () => openSeats(session, view)],
       share: ["share", "Share", reporting(() => share(session, view))],
     };
-    const isSettingUp = !isWaiting && !card && !game.answer.winners.length && !Object.keys(game.computer).length;
+    const isSettingUp = !isWaiting && !card && play.log.length < SETTING_UP_MOVES && !Object.keys(game.computer).length;
     const isUnnamed = !isNamed(session.game);
     const next = game.final ? [isUnnamed ? "players" : "share"] : isSettingUp ? [isUnnamed && "players", canBeSeated(game) && "computer"].filter(Boolean) : [];
 
@@ -113,7 +116,7 @@ export function followGame(link, games, view, sound) {
     ].filter(Boolean);
     showDetails(session, view, games[game.game], palette, { cards: () => cardsOf(session, view, palette), shownCards: game.final && card ? 1 : 0, moreButtons });
     // The answer and the log must be of one moment, or a sentence could be false.
-    if (!session.isStale && game.revision === play.game.revision && sound.announce(callsOf(now, game, view, palette, { withTurns: sound.withTurns && !seat.isAsking })).some(({ tune }) => tune)) scrollTo(0, 0);
+    if (!session.isStale && game.revision === play.game.revision && sound.announce(callsOf(now, game, view, palette, { withTurns: sound.withTurns && !seat.isAsking })).some(({ needsEyes }) => needsEyes)) scrollTo(0, 0);
   }
 
   show(byId("menu"));

@@ -56,8 +56,8 @@ const dueOf = ({ turn, offer }) => (offer ? [offer.colour, offer.sure] : [turn.t
 export function heading(play, game, view, palette) {
   const { log, offer } = play;
   const alerts = openAlerts(play, game).map((place) => log[place]);
-  // A foul that was on the board when the referee joined has no alert, but is still ringed.
-  const fouls = alerts.length ? alerts : game.answer.violations.filter(({ certain }) => certain);
+  // A foul that stood, or was there when the referee joined, has no alert but is still ringed.
+  const fouls = alerts.length ? alerts : game.answer.violations.filter(({ certain }) => certain && (game.final || !play.pending?.lifts));
   const told = (colours, title, line = "") => ({ colours, title, line, fouls });
   if (game.final || play.isFromPhoto) return told(game.answer.winners, headline(game.answer, game.players, palette), reasonOf(game.answer, view.unit));
   if (play.isWaiting) return told([], "Ready for the next game", "Clear the board and play.");
@@ -70,7 +70,8 @@ export function heading(play, game, view, palette) {
   if (play.looks_over) return told([], "Is the game over?");
   if (offer?.laid) return told([offer.colour], "Which place is meant?");
   const [due, isSure] = dueOf(play);
-  const title = due ? `${playerOf(due, game, palette)} to move${isSure ? "" : ", it seems"}` : log.length ? "Next player" : "Ready when you are";
+  const mover = game.computer[due] ? "Computer" : due && playerOf(due, game, palette);
+  const title = due ? `${mover} to move${isSure ? "" : ", it seems"}` : log.length ? "Next player" : "Ready when you are";
   const takenBack = play.pending?.taken_back.map(({ colour }) => playerOf(colour, game, palette)) ?? [];
   const line = takenBack.length ? [`Taken back: ${listed(new Set(takenBack))}. That counts once play goes on.`] : stuckCalls(play, game, palette).map(([, text]) => text);
   if (!log.length && fouls.length) line.push(`Foul: ${view.foulLine(fouls[0], playerOf(fouls[0].colour, game, palette)) ?? fouls[0].message}`);
@@ -86,19 +87,19 @@ function resultCall(game, view, palette) {
   return ["The game is over.", `${winner}.`, reason && `${capitalised(reason).replace(/\.$/, "")}.`, answer.legal === false && "But a rule is broken."].filter(Boolean).join(" ");
 }
 
-/** [{key, text, tune}, ...]: all that is worth saying of the play as it stands. Only what has a new key is said, so a name being typed says nothing. */
+/** [{key, text, tune, needsEyes}, ...]: all that is worth saying of the play as it stands. Only what has a new key is said, so a name being typed says nothing. */
 export function callsOf(play, game, view, palette, { withTurns }) {
   const { log, offer } = play;
-  const call = (text, key = text, tune = null) => ({ key: JSON.stringify([game.id, key]), text, tune });
+  const call = (text, key = text, tune = null, needsEyes = Boolean(tune)) => ({ key: JSON.stringify([game.id, key]), text, tune, needsEyes });
   if (game.final) return game.answer.winners.length ? [call(resultCall(game, view, palette), [game.answer.winners, isInDoubt(game.answer)], "end")] : [];
   if (play.isWaiting) return [];
   const stuck = play.looks_over ? [] : stuckCalls(play, game, palette).map(([colour, text]) => call(text, colour));
   const fouls = openAlerts(play, game).map((place) => call(foulCall(log[place], game, view, palette), log[place], "foul"));
   const [[due, isSure], moves] = [dueOf(play), log.filter(({ event }) => event === "move").length];
   const next = () => {
-    if (play.looks_over) return call("Is the game over?");
+    if (play.looks_over) return call("Is the game over?", "over", null, true);
     if (offer?.laid) return call("That is not where the computer meant its piece. Move it, or keep it there.", offer.laid, "trouble");
-    if (offer) return call(`${isSure ? "The" : "If everyone has begun, the"} computer plays ${palette.name(due)}. Lay the piece as the screen shows.`, [moves, offer.cells]);
+    if (offer) return call(`${isSure ? "The" : "If everyone has begun, the"} computer plays ${palette.name(due)}. Lay the piece as the screen shows.`, [moves, offer.cells], null, true);
     return withTurns && isSure && !game.computer[due] && call(`${playerOf(due, game, palette)} to move.`, [moves, due]);
   };
   return [...fouls, ...stuck, !fouls.length && next()].filter(Boolean);

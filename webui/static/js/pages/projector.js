@@ -46,7 +46,7 @@ async function showStandings(day) {
     html("tbody", {}, players.filter((player) => kindOf(player) === kind).slice(0, MOST_PLAYERS / kinds.length).map(({ name, games: played, wins }) =>
       html("tr", {}, html("th", { scope: "row", class: "clipped" }, name), html("td", {}, played), html("td", {}, wins)))));
   show(byId("standings"), kinds.map(table),
-    html("p", { class: "quiet small" }, `${counted(count, "game")} counted.`, leftOut.count > 0 && " A game counts once it is over and has names."));
+    html("p", { class: "quiet small" }, `${counted(count, "game")} counted.`, leftOut.count > 0 && " A game counts once it is over, has names and no open question, and the computer did not play."));
 }
 
 async function update() {
