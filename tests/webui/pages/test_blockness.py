@@ -5,7 +5,9 @@ from blocksight.engine.blockness import default_kit
 from tests.material import TIE, arch, write_film
 from tests.webui.pages.browsing import (
     BOARD,
+    button,
     dialog_of,
+    double_tap,
     on_screen,
     press,
     press_at,
@@ -126,9 +128,9 @@ def test_four_players_in_a_tie_enter_their_result_in_nine_taps(open_page, server
     press(page, "Show the result", "Some are level", "Black and Purple")
     expect(page.locator("h1")).to_have_text("Black and Purple tie")
     assert serious_findings(page) == []
-    press(page, "Black has one more left")
+    double_tap(button(page, "Black has one more left"))
     expect(page.locator("h1")).to_have_text("Purple wins")
-    expect(score_of(page, "black")).to_have_text("8")
+    expect(score_of(page, "black")).to_have_text("7")
 
 
 def test_a_film_round_the_box_gives_the_result(open_page, server, tmp_path):

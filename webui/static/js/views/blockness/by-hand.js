@@ -27,7 +27,8 @@ export function openHandEntry(rules, start) {
     const others = rules.more_colours.filter((colour) => !colours.includes(colour));
     show(rows, colours.map(row), others.length > 0 &&
       dropdown("Another colour in your box", [["", "Choose…"], ...others.map((colour) => [colour, palette.title(colour)])], "", (colour) => draw(colours.push(colour))));
-    show(ending, button("Show the result", finish, { class: "primary large", disabled: counts.size < FEWEST_PLAYERS }));
+    const isReady = counts.size >= FEWEST_PLAYERS;
+    show(ending, button(isReady ? "Show the result" : "Count at least two colours", finish, { class: "primary large", disabled: !isReady }));
   }
 
   draw();

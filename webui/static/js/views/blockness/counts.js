@@ -1,12 +1,15 @@
 // The segments left beside the board: what every player can check at a glance, and mend with a tap.
 
-import { button, html, svg } from "../../dom.js";
+import { button, html, show, svg } from "../../dom.js";
 import { nameOf } from "../../result.js";
 import { drawPile } from "./drawing.js";
 import { openHeads, tiedColours } from "./questions.js";
 
 export const NOT_AS_DRAWN = "not-as-drawn";
 const UNTRIED = "The camera has not been tried on a real set, so check these.";
+
+// It outlasts its contents, so that two quick taps on one count are known for a repeat and both count.
+const panel = html("section", { class: "left-over", "aria-label": "Segments left beside the board", "data-repeats": true });
 
 /** {colour: how many}, with what was tapped a moment ago. */
 const leftOver = ({ answer, options }) => ({
@@ -16,7 +19,7 @@ const leftOver = ({ answer, options }) => ({
 
 /** {key, build}, or null before there is a game. */
 export function countsPanel(session, rules, palette) {
-  const { answer, options, players, photos } = session.game;
+  const { answer, players, photos } = session.game;
   const counts = Object.entries(leftOver(session.game)).sort();
   const notes = answer.advice.filter(({ code }) => code === NOT_AS_DRAWN).map(({ message }) => message);
   const mayChangeHeads = answer.finished && tiedColours(answer).length > 0 && !answer.questions.some(({ kind }) => kind === "highest-head");
@@ -25,7 +28,7 @@ export function countsPanel(session, rules, palette) {
     const who = nameOf(colour, players, palette);
     const step = (sign, words, to) => button(sign, () => session.edit({ options: { left_over: { [colour]: to } } }),
       { "aria-label": `${who} has one ${words} left`, "data-key": `${colour}-${words}`, disabled: to < 0 || to > rules.segments });
-    return html("li", { "data-colour": colour, "data-repeats": true },
+    return html("li", { "data-colour": colour },
       step("−", "fewer", left - 1),
       html("div", { role: "img", "aria-label": `${who}: ${left} left` },
         html("p", {}, html("span", { class: "clipped" }, who), html("strong", {}, left)),
@@ -33,12 +36,14 @@ export function countsPanel(session, rules, palette) {
       step("+", "more", left + 1));
   }
 
-  return counts.length > 0 ? {
-    key: [counts, notes, players, photos.length, mayChangeHeads, options.highest_head],
-    build: () => html("section", { class: "left-over", "aria-label": "Segments left beside the board" },
+  function build() {
+    show(panel,
       html("p", {}, html("strong", {}, "Left beside the board. "), photos.length > 0 && UNTRIED),
       html("ul", {}, counts.map(pile)),
       notes.length > 0 && html("p", { class: "news warn" }, notes.join(" ")),
-      mayChangeHeads && button("Say whose head is highest", () => openHeads(session, palette), { class: "link" })),
-  } : null;
+      mayChangeHeads && button("Say whose head is highest", () => openHeads(session, palette), { class: "link" }));
+    return panel;
+  }
+
+  return counts.length > 0 ? { key: [counts, notes, players, photos.length, mayChangeHeads], build } : null;
 }
