@@ -49,9 +49,7 @@ class Database:
                 sql.execute("PRAGMA secure_delete = ON")
                 sql.execute("PRAGMA foreign_keys = ON")
                 self._upgrade(migrations, after_upgrade)
-                if max_bytes:
-                    page_bytes = sql.execute("PRAGMA page_size").fetchone()[0]
-                    sql.execute(f"PRAGMA max_page_count = {max_bytes // page_bytes}")
+                self._limit_size()
         except BaseException:
             self.close()
             raise
@@ -89,6 +87,23 @@ class Database:
             except BaseException:
                 sql.rollback()
                 raise
+
+    @contextmanager
+    def making_room(self) -> Iterator[sqlite3.Connection]:
+        """`writing` that may pass `max_bytes`: to mark a game as deleted takes room too."""
+        with self.reading():
+            self._limit_size(times=2)
+            try:
+                with self.writing() as sql:
+                    yield sql
+            finally:
+                self._limit_size()
+
+    def _limit_size(self, times: int = 1) -> None:
+        if self.max_bytes:
+            sql = self._connection
+            pages = self.max_bytes // sql.execute("PRAGMA page_size").fetchone()[0]
+            sql.execute(f"PRAGMA max_page_count = {times * pages}")
 
     def _upgrade(
         self, migrations: Sequence[Migration], afterwards: Callable[[sqlite3.Connection], None]

@@ -157,7 +157,7 @@ class Games:
 
     def delete(self, game_id: str) -> None:
         """Hide a game. `restore` brings it back until it is erased."""
-        with self._database.writing() as sql:
+        with self._database.making_room() as sql:
             self._row(game_id)
             sql.execute("UPDATE games SET deleted_at = ? WHERE id = ?", (now(), game_id))
 
