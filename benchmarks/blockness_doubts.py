@@ -11,11 +11,11 @@ from pathlib import Path
 
 from benchmarks.blockness_photos import FOLDER
 from blocksight import BlocksightError, load
-from blocksight.vision.blockness.infer.position import Known
+from blocksight.vision.blockness.infer.position import COUNT_MARGIN, Known
 from blocksight.vision.blockness.reader import numbered, view_all
 from blocksight.vision.photo import load_photo
 
-MARGINS = (1, 2, 3, 4, 6)
+MARGINS = (1, 2, 3, COUNT_MARGIN, 6)
 
 
 def outcomes(file: Path, photos: list[Path]) -> list[tuple[str, bool]]:

@@ -105,6 +105,7 @@ def measure(truth: Answer, files: list[Path], light: str = "day") -> Outcome:
 def report(title: str, outcomes: list[Outcome], yardstick: float | None) -> None:
     asked = [each for each in outcomes if each.questions]
     seconds = median(each.seconds for each in outcomes)
+    most = max(each.seconds for each in outcomes)
     arches = sum(each.arches for each in outcomes)
     rows = {
         "counts and winner right": sum(each.is_right for each in outcomes),
@@ -119,8 +120,12 @@ def report(title: str, outcomes: list[Outcome], yardstick: float | None) -> None
             f"{sum(getattr(each, key) for each in outcomes) / arches:.1%}"
             for key in ("placed", "exact")
         ),
-        "seconds, median and most": f"{seconds:.2f}, {max(each.seconds for each in outcomes):.2f}"
-        + (f" (the median is {seconds / yardstick:.1f} of imread)" if yardstick else ""),
+        "seconds, median and most": f"{seconds:.2f}, {most:.2f}"
+        + (
+            f" ({seconds / yardstick:.1f} and {most / yardstick:.1f} of imread)"
+            if yardstick
+            else ""
+        ),
     }
     print(
         f"{title}: {len(outcomes)}",

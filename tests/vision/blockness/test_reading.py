@@ -94,6 +94,7 @@ def test_a_gap_in_plain_view_is_not_filled_in():
     answer = read_views([photo_of(broken), photo_of(broken, heading=140)])
     assert answer.colours[lifted.colour].score == len(left.arches_of(lifted.colour))
     assert "broken-chain" in {violation.rule for violation in answer.violations}
+    assert answer.legal is False
 
 
 def test_two_arches_in_line_at_one_height_are_not_merged_in_plain_view():

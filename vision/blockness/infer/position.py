@@ -163,7 +163,7 @@ class Inference:
         half_step = np.diff(self.rungs).min(initial=1) / 2
         tops, errors = (
             self.candidates.tops,
-            np.hypot(self.candidates.top_errors / 3, LEAST_HEIGHT_ERROR),
+            np.hypot(self.candidates.top_errors / 2, LEAST_HEIGHT_ERROR),
         )
         level = {c: self.position.head_height(self.names[c]) or 0 for c in leaders}
         for colour in leaders:
