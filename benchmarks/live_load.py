@@ -24,6 +24,7 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.serving import LOOPBACK, PHONE, Served, chosen_parts, launch_chromium, serving
 from benchmarks.slow_line import SLOW_LINE
+from blocksight.engine.levels import LEVELS
 from training.blokus.video import FRAME_RATE, rendered_film
 
 SEED = 2_100_000
@@ -88,6 +89,10 @@ def cpu_seconds(server: Served) -> float:
     return float(sum(sum(each.cpu_times()[:2]) for each in (process, *process.children())))
 
 
+def megabytes(server: Served) -> int:
+    return round(float(psutil.Process(server.process.pid).memory_info().rss) / 1e6)
+
+
 @contextmanager
 def counting(server: Served) -> Iterator[tuple[int, list[int]]]:
     """A port that leads to the server, and the sizes of all that passes, either way."""
@@ -134,11 +139,12 @@ def measure_idle(server: Served) -> None:
             sizes.clear()
             before = cpu_seconds(server)
             page.wait_for_timeout(1000 * IDLE_SECONDS)
+            cores = (cpu_seconds(server) - before) / IDLE_SECONDS
             print(
-                f"Nothing changes for {IDLE_SECONDS} s: {sum(sizes) * 3600 / IDLE_SECONDS / 1e6:.1f} "
-                f"MB an hour, with {sum('/frames' in url for url in sent)} frames of "
-                f"{len(resting[0]) // 1000} kB, on {(cpu_seconds(server) - before) / IDLE_SECONDS:.1%} "
-                f"of one core. The camera is {server.call('GET', path)[1]['camera']}."
+                f"Nothing changes: {sum(sizes) * 3600 / IDLE_SECONDS / 1e6:.1f} MB an hour, on "
+                f"{cores:.1%} of one core. Frames of {len(resting[0]) // 1000} kB in "
+                f"{IDLE_SECONDS} s: {sum('/frames' in url for url in sent)}. "
+                f"The camera is {server.call('GET', path)[1]['camera']}."
             )
 
 
@@ -176,9 +182,23 @@ def measure_tables(server: Served) -> None:
     print(
         f"{TABLES} tables and a projector, a move every {MOVE_SECONDS} s on each: "
         f"{told.count('move')} of {TABLES * MOVES} moves recorded and {told.count('foul')} fouls, "
-        f"on {cores:.0%} of one core and {psutil.Process(server.process.pid).memory_info().rss / 1e6:.0f} MB. "
-        f"From the hand's leaving to the call: median {median(delays):.1f} s, at most {delays[-1]:.1f} s."
+        f"on {cores:.0%} of one core and {megabytes(server)} MB. From the hand's leaving to "
+        f"the call: median {median(delays):.1f} s, at most {delays[-1]:.1f} s."
     )
+
+
+def measure_thinking(server: Served) -> None:
+    """The same, while the computer thinks without a pause at one more table."""
+    path, moves = Phone(server).path, 0
+    game = server.upload(f"{path}/photos", beats_of(SEED)[-1][1][0])[1]["play"]["game"]
+    seats = dict.fromkeys(game["answer"]["colours"], LEVELS[-1])
+    server.call("PATCH", f"/games/{game['id']}", {"revision": game["revision"], "computer": seats})
+    with ThreadPoolExecutor(1) as pool:
+        tables = pool.submit(measure_tables, server)
+        while not tables.done():  # it forgets its move, and so thinks again
+            moves += bool(server.call("DELETE", f"{path}/computer")[1]["offer"])
+        tables.result()
+    print(f"Meanwhile the computer chose {moves} moves at level {LEVELS[-1]}.")
 
 
 def measure_hour(server: Served) -> None:
@@ -189,16 +209,21 @@ def measure_hour(server: Served) -> None:
     )
     # A pause after each move, as at a real table.
     frames = (frame for _ in range(HOUR_FRAMES) for each in film for frame in [each] * 4)
-    process, sizes, began = psutil.Process(server.process.pid), [], time.perf_counter()
+    sizes, began = [], time.perf_counter()
     for _ in range(6):
         for frame in islice(frames, HOUR_FRAMES // 6):
             phone.send(frame)
-        sizes.append(round(process.memory_info().rss / 1e6))
+        sizes.append(megabytes(server))
     rate = HOUR_FRAMES / (time.perf_counter() - began)
     print(f"An hour's frames at {rate:.0f} a second. MB after each sixth: {sizes}")
 
 
-PARTS = {"idle": measure_idle, "tables": measure_tables, "hour": measure_hour}
+PARTS = {
+    "idle": measure_idle,
+    "tables": measure_tables,
+    "thinking": measure_thinking,
+    "hour": measure_hour,
+}
 
 
 def main() -> None:
