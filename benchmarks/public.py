@@ -6,7 +6,6 @@ python -m benchmarks.public [scale] [fairness]
 import shutil
 import ssl
 import statistics
-import tempfile
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -28,7 +27,7 @@ from benchmarks.server import (
     peak_megabytes,
     photo,
 )
-from benchmarks.serving import Served, anew, chosen_parts, serving
+from benchmarks.serving import Served, anew, measure_parts, serving
 from blocksight.club.club import Club
 from blocksight.engine.blokus import CLASSIC, Position, playout
 from blocksight.engine.blokus.record import Record
@@ -175,11 +174,5 @@ def measure_fairness(folder: Path) -> None:
 PARTS = {"scale": measure_scale, "fairness": measure_fairness}
 
 
-def main() -> None:
-    for name in chosen_parts(PARTS, __doc__):
-        with tempfile.TemporaryDirectory() as folder:
-            PARTS[name](Path(folder))
-
-
 if __name__ == "__main__":
-    main()
+    measure_parts(PARTS, __doc__)

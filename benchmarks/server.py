@@ -8,7 +8,6 @@ import json
 import socket
 import statistics
 import sys
-import tempfile
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -24,7 +23,15 @@ import psutil
 from PIL import Image
 from playwright.sync_api import Page, sync_playwright
 
-from benchmarks.serving import LOOPBACK, PHONE, Served, anew, chosen_parts, launch_chromium, serving
+from benchmarks.serving import (
+    LOOPBACK,
+    PHONE,
+    Served,
+    anew,
+    launch_chromium,
+    measure_parts,
+    serving,
+)
 from blocksight.club.pictures import picture_of
 from blocksight.club.store import Store
 from blocksight.games.saved import game_from_dict
@@ -245,11 +252,5 @@ PARTS = {
 }
 
 
-def main() -> None:
-    for name in chosen_parts(PARTS, __doc__):
-        with tempfile.TemporaryDirectory() as folder:
-            PARTS[name](Path(folder))
-
-
 if __name__ == "__main__":
-    main()
+    measure_parts(PARTS, __doc__)

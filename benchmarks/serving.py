@@ -10,7 +10,8 @@ import shutil
 import ssl
 import subprocess
 import sys
-from collections.abc import Collection, Iterator, Sequence
+import tempfile
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
@@ -123,6 +124,13 @@ def chosen_parts(parts: Collection[str], description: str | None) -> list[str]:
     if not set(names) <= set(parts):
         parser.error(f"the parts are: {', '.join(parts)}")
     return names
+
+
+def measure_parts(parts: Mapping[str, Callable[[Path], None]], description: str | None) -> None:
+    """Each chosen part, in a folder of its own."""
+    for name in chosen_parts(parts, description):
+        with tempfile.TemporaryDirectory() as folder:
+            parts[name](Path(folder))
 
 
 def find_chromium() -> str | None:

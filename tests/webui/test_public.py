@@ -2,11 +2,18 @@
 
 import gc
 import re
+import sqlite3
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
 import pytest
 
+from blocksight.engine.blokus import CLASSIC, Position
+from blocksight.engine.blokus.record import Record
+from blocksight.engine.options import Options
+from blocksight.export.formats import content_of
+from blocksight.games import game_named
+from blocksight.model.game import Game
 from blocksight.webui import access, rates
 from blocksight.webui.services import EXTENSION
 from tests.material import (
@@ -14,6 +21,7 @@ from tests.material import (
     bare_table,
     failure_of,
     finished_grid,
+    finished_moves,
     form,
     grid,
     new_game,
@@ -193,6 +201,23 @@ def test_a_full_club_is_told_so_and_others_go_on(tmp_path, sample):
         room = host.get("/api/v1/club").json
         assert 0 < room["bytes"] <= room["max_bytes"] == 150_000 and titles(host) == ["kept"]
         founder(app)
+
+
+def test_a_club_that_is_full_to_the_last_page_can_still_make_room(tmp_path):
+    record = Record(Position.empty(CLASSIC)).with_moves(finished_moves())
+    long_game = content_of(Game(game_named("blokus"), record, Options()), "json")
+    with public_app(tmp_path) as app:
+        host = phone(app)
+        [game_id] = host.post("/api/v1/import", data=form(long_game, "file")).json["imported"]
+        with closing(sqlite3.connect(club_folders(tmp_path)[0] / "blocksight.sqlite")) as sql:
+            sql.execute("VACUUM")
+        link, used = (host.get("/api/v1/club").json[key] for key in ("host_url", "bytes"))
+    with public_app(tmp_path, club_bytes=used) as app:
+        host = phone(app)
+        host.get(link)
+        assert host.delete(f"/api/v1/games/{game_id}").status_code == 204
+        assert host.delete(f"/api/v1/deleted/{game_id}").status_code == 204
+        new_game(host, grid("B"))
 
 
 def test_a_class_behind_one_address_founds_its_clubs_and_few_stay_open(tmp_path, monkeypatch):
