@@ -91,11 +91,11 @@ def piece_to_place(moves: Sequence[Move], grade: Grade) -> Piece | None:
         assert move.piece is not None
         places.setdefault(move.piece, []).append(outline(move.mask))
 
-    def dullness(piece: Piece) -> tuple[bool, float]:
+    def dullness(piece: Piece) -> tuple[int, float]:
         ways, ways_used = len(piece.orientations), len(set(places[piece]))
         # A piece of 8 ways has to be flipped as well as turned, which an easy exercise spares.
-        flaws = ways < FEW_ORIENTATIONS, ways_used == 1, (ways == 8) == (grade is Grade.EASY)
-        return ways == 1, sum(flaws) / 2 - fairness(len(places[piece]), grade)
+        flaws = (ways_used == 1) + ((ways == 8) == (grade is Grade.EASY))
+        return -min(ways, FEW_ORIENTATIONS), flaws - fairness(len(places[piece]), grade)
 
     return min(places, key=dullness, default=None)
 

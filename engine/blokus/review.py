@@ -125,7 +125,7 @@ def _piece_reasons(
     choice = (
         f"{name.capitalize()} put down {counted(small, 'square')} when a piece of {big} fitted."
     )
-    yield big - small, Reason.SMALL_PIECE, f"{choice} Save small pieces for the end."
+    yield big - small, Reason.SMALL_PIECE, f"{choice} Big pieces are harder to fit later."
     if better.piece in end.placed.in_hand(colour) and colour in end.placed.blocked:
         chances = sum(
             any(move.piece is better.piece for move in options_of(turn, colour))

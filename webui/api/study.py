@@ -6,7 +6,7 @@ from typing import TypeVar
 from flask import Blueprint, Response, jsonify, request
 
 from blocksight.engine.errors import BlocksightError
-from blocksight.engine.levels import HINT_LEVEL, Grade, checked_grade
+from blocksight.engine.levels import FAIR_PLACES, HINT_LEVEL, Grade, checked_grade
 from blocksight.engine.log import Turn
 from blocksight.games import coach_of, display_of
 from blocksight.model.pending import to_play, turn_at_table
@@ -70,6 +70,7 @@ def exercise(game_id: str) -> Response:
     return jsonify(
         schema=SCHEMA,
         colour=colour,
+        enough=None if grade is Grade.HARD else FAIR_PLACES[grade],
         is_due=colour == turn.to_move,
         moves=[each.to_dict() for each in answer.moves(colour)],
         **coach_of(answer.game).exercise(answer.played.record, colour, grade, _number("seed", 0)),

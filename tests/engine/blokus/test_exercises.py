@@ -61,7 +61,7 @@ def test_the_piece_to_place_is_worth_turning_and_has_more_places_at_a_higher_gra
         options = legal_moves(position_after(moves[:count], DUO), move.colour)
         for grade in Grade:
             piece = piece_to_place(options, grade)
-            assert piece.name not in ("X", "O4", "I1")
+            assert len(piece.orientations) >= 4
             places[grade] += sum(each.piece is piece for each in options)
     assert places[Grade.EASY] < places[Grade.MEDIUM] < places[Grade.HARD]
 

@@ -71,7 +71,7 @@ def check_claims(moment, moves, variant):
             sizes,
             sizes[0] < sizes[1],
         ),
-        "Save small pieces for the end": ([], True),
+        "Big pieces are harder to fit later": ([], True),
         "That piece also fitted on # later turn, but was never played": (
             [chances],
             is_left and chances,

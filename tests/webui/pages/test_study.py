@@ -102,6 +102,10 @@ def test_the_moves_that_are_named_lead_from_the_outline_to_the_piece(open_page, 
     # As complex numbers with y downwards, a quarter turn clockwise multiplies by i.
     moved = (complex(x - column, row - y) * 1j**3 + complex(x - 1, y + 1) for row, column in first)
     assert {(round(each.imag), round(each.real)) for each in moved} == set(held(page))
+    page.get_by_role("combobox", name="Piece").select_option("I5")
+    expect(page.locator(".moves-made")).to_contain_text("Drag the piece")
+    press(page, "Turn", "Flip")
+    expect(page.locator(".moves-made")).to_contain_text("outline: rotation of 90° clockwise.")
 
 
 def test_a_replay_marks_a_foul_and_a_moment_asks_for_a_better_move(

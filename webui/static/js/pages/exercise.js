@@ -26,7 +26,7 @@ const choose = (changes) => {
 
 /** The places found so far are kept while the tab is open. */
 function onScreen(lesson) {
-  const { colour, piece, hand, places } = lesson;
+  const { colour, piece, hand, places, goal } = lesson;
   const key = `${id} ${colour} ${places.map(({ move }) => move)}`;
   const found = new Set(JSON.parse(sessionStorage.getItem(key)));
   const tally = html("strong", { id: "found" });
@@ -40,22 +40,23 @@ function onScreen(lesson) {
     if (found.has(answer.move)) return { ...answer, tone: "warn", message: "You have found this place already." };
     count(found.add(answer.move));
     const left = places.length - found.size;
-    return { ...answer, message: left ? `${counted(left, "more place")} to find.` : "You have found every place!" };
+    if (found.size < goal) return { ...answer, message: `${counted(goal - found.size, "more place")} to find.` };
+    return { ...answer, message: left ? `You have done it! You can look for the other ${counted(left, "place")} too.` : "You have found every place!" };
   }
   count();
   return [
-    html("p", { class: "small" }, lesson.turn, `Where can this ${lesson.palette.name(colour)} piece go? `, tally),
+    html("p", { class: "small" }, lesson.turn, `Find ${lesson.wanted} for this ${lesson.palette.name(colour)} piece. `, tally),
     turnFlipSlide({ ...lesson, shape: hand[piece], check, places: () => places.filter(({ move }) => found.has(move)).map(({ cells }) => cells) }),
     button("Start again", () => choose(sessionStorage.removeItem(key)), { class: "link" }),
   ];
 }
 
 function onPaper(lesson, sheet) {
-  const { hand, piece, palette, colour, turn, places } = lesson;
+  const { hand, piece, palette, colour, turn, places, wanted } = lesson;
   const task = hand
-    ? `${turn}Turn, flip and slide this ${palette.name(colour)} piece, and find every place where it may go. ` +
+    ? `${turn}Turn, flip and slide this ${palette.name(colour)} piece, and find ${wanted} where it may go. ` +
       (lesson.starts.length ? "A first piece must cover a ring." : "It must touch its own colour at a corner, and never along a side.")
-    : `${turn}Find every place for this ${palette.name(colour)} segment, of ${piece}. Its length is the number of steps from foot to foot. ` +
+    : `${turn}Find ${wanted} for this ${palette.name(colour)} segment, of ${piece}. Its length is the number of steps from foot to foot. ` +
       `The number on a segment is its height.${places[0].assumed ? " The set is not calibrated, so only places near the middle of the lake, or among the segments, are counted." : ""}`;
   const { title, front, back } = sheets[sheet]({ ...lesson, task });
   return [
@@ -76,7 +77,9 @@ async function showExercise() {
   const pieces = [...new Set(moves.map((move) => move.piece))];
   const piece = pieces.includes(choices.piece) ? choices.piece : exercise.piece;
   const turn = exercise.is_due ? `It is ${palette.name(colour)}'s turn. ` : "";
-  const lesson = { ...exercise, view, game, palette, piece, turn, places: placesOf(piece) };
+  const places = placesOf(piece);
+  const goal = Math.min(places.length, exercise.enough ?? Infinity);
+  const lesson = { ...exercise, view, game, palette, piece, turn, places, goal, wanted: goal < places.length ? `${goal} places` : "every place" };
   // Block Ness has no pieces to turn or flip.
   const isOnPaper = !hand || choices.mode === "print";
   const sheet = (isOnPaper && hand && SHEETS.find(([name]) => name === choices.sheet)?.[0]) || "places";
@@ -95,7 +98,7 @@ async function showExercise() {
   show(byId("exercise"),
     (isEmpty || !isOnPaper) && html("h1", { class: "unseen" }, "Turn, flip, slide"),
     hand && segments("mode", MODES, isOnPaper ? "print" : "try", (mode) => choose({ mode })),
-    isEmpty ? [notice("warn", null, noMove(game, palette, colour), " Choose another colour, or an earlier move in the game's replay."), settings]
+    isEmpty ? [notice("warn", null, noMove(game, palette, colour), answer.finished ? " The game is over: choose an earlier move in its replay." : " Choose another colour."), settings]
       : isOnPaper ? [settings, onPaper(lesson, sheet)] : [onScreen(lesson), settings]);
 }
 

@@ -27,9 +27,13 @@ function cellsOf(shape, { isFlipped, quarters, pivot }) {
   return cells.map(([row, column]) => [row + pivot[0], column + pivot[1]]);
 }
 
-/** The moves that lead from the first pose to this one, as a teacher names them. */
-function inWords({ isFlipped, quarters, pivot }, first) {
-  const [down, right] = [0, 1].map((axis) => pivot[axis] - first.pivot[axis]);
+/** The simplest moves that lead from the first pose to the squares of this one, as a teacher names them. */
+function inWords(shape, pose, first) {
+  const inOrder = (each) => cellsOf(shape, each).sort(([row, column], [y, x]) => row - y || column - x);
+  const stepsFrom = (each) => inOrder(each).map(([y, x], at) => [inOrder(pose)[at][0] - y, inOrder(pose)[at][1] - x]);
+  const unslid = [false, true].flatMap((isFlipped) => [0, 1, 2, 3].map((quarters) => ({ ...first, isFlipped, quarters })))
+    .find((each) => new Set(stepsFrom(each).map(String)).size === 1);
+  const [{ isFlipped, quarters }, [[down, right]]] = [unslid, stepsFrom(unslid)];
   const slides = [right && `${Math.abs(right)} ${right > 0 ? "right" : "left"}`, down && `${Math.abs(down)} ${down > 0 ? "down" : "up"}`].filter(Boolean);
   return [
     isFlipped && "reflection (left to right)",
@@ -73,8 +77,8 @@ export function turnFlipSlide({ view, game, palette, colour, shape: drawn, start
       svg("circle", { class: "pivot", cx: x + 0.5, cy: y + 0.5, r: 0.16, fill: look.ink }),
       wrongCells.length > 0 && drawFouls(FLAT, [{ cells: wrongCells }], size).map(([ring]) => ring));
     layer.dataset.move = moveText();
-    const made = inWords(pose, first);
-    show(words, made ? `From the outline: ${made}.` : "Drag the piece, or tap where it should go.", html("span", { class: "unseen" }, ` It is on ${moveText()}.`));
+    const made = inWords(shape, pose, first);
+    show(words, made ? `From the outline: ${made}.` : pose === first ? "Drag the piece, or tap where it should go." : "It covers the same squares as at first.", html("span", { class: "unseen" }, ` It is on ${moveText()}.`));
   }
 
   function move(change) {
@@ -90,7 +94,7 @@ export function turnFlipSlide({ view, game, palette, colour, shape: drawn, start
     const answer = await check(moveText());
     if (asked === pose) draw(answer.cells);
     return notice(answer.tone ?? (answer.fits ? "good" : "bad"), null, html("p", {}, html("strong", {}, answer.fits ? "It fits. " : "It does not fit. "), answer.message));
-  })(pose);
+  })(pose).then(() => verdict.scrollIntoView({ block: "nearest" }));
 
   const pointAt = ({ clientX, clientY }) => {
     const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(picture.getScreenCTM().inverse());
