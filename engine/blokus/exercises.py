@@ -95,7 +95,7 @@ def piece_to_place(moves: Sequence[Move], grade: Grade) -> Piece | None:
         ways, ways_used = len(piece.orientations), len(set(places[piece]))
         # A piece of 8 ways has to be flipped as well as turned, which an easy exercise spares.
         flaws = (ways_used == 1) + ((ways == 8) == (grade is Grade.EASY))
-        return -min(ways, FEW_ORIENTATIONS), flaws - fairness(len(places[piece]), grade)
+        return -min(ways, FEW_ORIENTATIONS), flaws / 2 - fairness(len(places[piece]), grade)
 
     return min(places, key=dullness, default=None)
 
