@@ -14,6 +14,7 @@ from blocksight.games import AUTO
 from blocksight.model.saved import SCHEMA
 from blocksight.reading.photos import no_board
 from blocksight.webui.rates import CrowdedError, RateError
+from blocksight.webui.services import Role, visit
 
 RETRY_SECONDS = 2
 
@@ -56,6 +57,10 @@ def failure(error: BlocksightError, status: int | None = None, **extra: Any) -> 
     """The response for `error`. `extra` keys stand beside "error" in the JSON."""
     if isinstance(error, NoBoardError):
         error = no_board([error], AUTO)
+    names_a_game = {"game_id", "table_id"} & set(request.view_args or ())
+    if error.code == "not-found" and names_a_game and visit().role is Role.GUEST:
+        remark = "A guest sees only the games begun since the host made the code."
+        error = BlocksightError(error.code, f"{error.message} {remark}")
     status = status or _STATUS_OF_CODE.get(error.code, HTTPStatus.BAD_REQUEST)
     if request.path.startswith("/api/"):
         response = jsonify(

@@ -2,7 +2,6 @@
 
 import re
 from datetime import UTC, datetime, timedelta
-from http import HTTPStatus
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug.wrappers import Response
@@ -33,17 +32,12 @@ def host_url(key: str) -> str:
 
 @blueprint.get("/join")
 @for_anyone
-def ask_for_code() -> str:
-    return render_template("club/join.html")
-
-
-@blueprint.post("/join")
-@for_anyone
-def join_by_code() -> Response:
+def join_by_code() -> Response | str:
     """It takes a pasted link too, as an iPhone's home-screen app is given no links."""
-    typed = request.form.get("code", "")
+    if not (typed := request.args.get("code")):
+        return render_template("club/join.html")
     if link := _PASTED_LINK.search(typed):
-        return redirect(url_for(f"joining.{link[1]}", key=link[2]), HTTPStatus.SEE_OTHER)
+        return redirect(url_for(f"joining.{link[1]}", key=link[2]))
     return _let_in(_invitation_with(_plain(typed)))
 
 

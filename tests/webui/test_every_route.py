@@ -16,7 +16,7 @@ from tests.webui.public import founder, public_app
 # A route that is in neither set must refuse a stranger.
 OPEN_TO_ANYONE = {
     *("static", "assets.file", "shared.result", "shared.board", "shared.photo"),
-    *("joining.ask_for_code", "joining.join_by_code", "joining.join", "joining.host"),
+    *("joining.join_by_code", "joining.join", "joining.host"),
     "joining.leave",
 }
 OPEN_TO_STRANGERS = {

@@ -1,6 +1,7 @@
 """Clubs on a public server: founding, joining, sharing, erasing, and the limits."""
 
 import gc
+import html
 import re
 import sqlite3
 import time
@@ -18,6 +19,7 @@ from blocksight.webui import access, rates
 from blocksight.webui.services import EXTENSION
 from tests.material import (
     AWKWARD_NAMES,
+    TIE,
     bare_table,
     failure_of,
     finished_grid,
@@ -84,15 +86,16 @@ def test_only_a_club_with_a_game_keeps_its_place_on_a_full_server(tmp_path):
 
 
 def test_a_guest_joins_by_the_typed_code_and_goes_on_to_the_page_they_wanted(app):
-    host, _ = founder(app, title="earlier")
+    host, earlier = founder(app, title="earlier")
     code, guest = host.get("/api/v1/invitation").json["code"], phone(app)
     game = new_game(host, grid("B"), title="tonight")
     door = guest.get(f"/games/{game['id']}")
-    action = re.search(r'action="(/join[^"]*)"', door.text)[1]
-    assert guest.post(action, data={"code": f" {code.lower()}"}).location == f"/games/{game['id']}"
+    typed = {"code": f" {code.lower()}", "then": re.search(r'"then" value="(.*?)"', door.text)[1]}
+    assert guest.get("/join", query_string=typed).location == f"/games/{game['id']}"
+    assert "since the host made the code" in guest.get(f"/games/{earlier['id']}").text
     assert titles(guest) == ["tonight"]
     for elsewhere in ("//other.test", "/\\other.test", "https://other.test"):
-        joined = guest.post("/join", data={"code": code}, query_string={"then": elsewhere})
+        joined = guest.get("/join", query_string={"code": code, "then": elsewhere})
         assert joined.location == "/"
 
 
@@ -100,13 +103,13 @@ def test_guessing_codes_is_limited_for_each_network_but_the_qr_code_still_works(
     invitation = founder(app)[0].get("/api/v1/invitation").json
     right = {"code": invitation["code"]}
     for _ in range(35):
-        assert phone(app, "2001:db8::1").post("/join", data=right).status_code == 302
+        assert phone(app, "2001:db8::1").get("/join", query_string=right).status_code == 302
     guesses = [phone(app, f"2001:db8::{n}").get("/join/BBBBBBBB").status_code for n in range(31)]
     assert guesses == [401] * 30 + [429]
-    refused = phone(app, "192.0.2.9, 2001:db8::99").post("/join", data=right)
+    refused = phone(app, "192.0.2.9, 2001:db8::99").get("/join", query_string=right)
     assert (refused.status_code, int(refused.headers["Retry-After"]) > 60) == (429, True)
     assert phone(app, "2001:db8::1").get(invitation["url"]).status_code == 302
-    assert phone(app).post("/join", data=right).status_code == 302
+    assert phone(app).get("/join", query_string=right).status_code == 302
 
 
 def test_a_host_who_visits_another_club_keeps_their_own(app):
@@ -135,7 +138,7 @@ def test_a_guest_whose_code_was_replaced_is_told_so_and_founds_nothing(app, tmp_
 def test_a_new_hosts_link_shuts_out_the_other_devices(app):
     host, tablet = founder(app, title="mine")[0], phone(app)
     old = host.get("/api/v1/club").json["host_url"]
-    tablet.post("/join", data={"code": f"Our club: {old}."}, follow_redirects=True)
+    tablet.get("/join", query_string={"code": f"Our club: {old}."}, follow_redirects=True)
     assert titles(tablet) == ["mine"]
     assert host.post("/api/v1/club/link").json["host_url"] != old
     assert tablet.get("/").status_code == tablet.get(old).status_code == 401
@@ -167,6 +170,15 @@ def test_a_share_link_shows_one_result_and_the_photo_only_if_asked(app, sample):
     assert reader.get(url).status_code == 404
 
 
+def test_a_share_page_says_when_the_score_is_not_that_of_the_board_drawn(app):
+    host = phone(app)
+    lake = {"game": "blockness", "position": TIE, "options": {"left_over": {"green": 1}}}
+    game = host.post("/api/v1/games", json=lake).json
+    [advice] = [each for each in game["answer"]["advice"] if each["code"] == "not-as-drawn"]
+    url = host.post(f"/api/v1/games/{game['id']}/share").json["url"]
+    assert advice["message"] in html.unescape(phone(app).get(url).text)
+
+
 def test_a_backup_holds_no_key_and_founds_the_club_again_once_it_is_erased(app, tmp_path):
     host, game = founder(app, title="Our-only-game")
     guest = guest_of(host)
@@ -177,6 +189,7 @@ def test_a_backup_holds_no_key_and_founds_the_club_again_once_it_is_erased(app, 
     ]
     backup = host.get("/api/v1/backup.zip").data
     assert not any(link[-32:].encode() in backup for link in links)
+    host.get(links[1])
     assert host.delete("/api/v1/club").status_code == 204
     assert [phone(app).get(link).status_code for link in links] == [401, 401, 404]
     assert guest.get("/").status_code == 401

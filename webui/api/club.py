@@ -9,7 +9,14 @@ from flask import Blueprint, Response, jsonify
 from blocksight.engine.errors import BlocksightError
 from blocksight.model.saved import SCHEMA
 from blocksight.model.stamps import timestamp
-from blocksight.webui.access import HOST_COOKIE, HOST_COOKIE_LIFETIME, host_only, join_url, set_key
+from blocksight.webui.access import (
+    GUEST_COOKIE,
+    HOST_COOKIE,
+    HOST_COOKIE_LIFETIME,
+    host_only,
+    join_url,
+    set_key,
+)
 from blocksight.webui.clubs import OWN
 from blocksight.webui.joining import host_url
 from blocksight.webui.services import current_club, current_keys, services
@@ -85,7 +92,8 @@ def erase() -> Response:
         )
     services().clubs.erase(club_id)
     response = Response(status=HTTPStatus.NO_CONTENT)
-    response.delete_cookie(HOST_COOKIE)
+    for cookie in (HOST_COOKIE, GUEST_COOKIE):  # a host may have scanned their own code
+        response.delete_cookie(cookie)
     return response
 
 

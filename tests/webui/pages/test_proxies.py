@@ -142,7 +142,7 @@ def test_a_host_invites_shares_moves_to_another_device_and_erases(
             expect(reader.locator("main")).to_contain_text(seen)
 
         press(host, "Close", "Erase this club", "Erase everything")
-        expect(host.locator("main")).to_contain_text("Your first game begins")
+        expect(host.locator("main")).to_contain_text("Your club is erased")
         assert reader.reload().status == 401
 
 

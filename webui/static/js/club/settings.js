@@ -38,7 +38,7 @@ function showClub({ host_url: url, bytes, max_bytes: most }) {
 
 async function erase() {
   await api("DELETE", "/club");
-  await goTo("/");
+  await goTo("/settings?erased");
 }
 
 async function restore({ target }) {
