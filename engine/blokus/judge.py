@@ -93,10 +93,13 @@ def colours_in_play(record: Record, options: Options) -> list[Colour]:
 
 
 def sides_in_play(record: Record, options: Options) -> list[tuple[Colour, ...]]:
-    """As named, less the colours in the box. If that leaves no opponent, each plays for itself."""
+    """As named, less the colours in the box. If that leaves no opponent, or makes the sides
+    unequal, each colour plays for itself."""
     in_play, named = colours_in_play(record, options), named_sides(options, record.variant)
     sides = [kept for side in named if (kept := tuple(c for c in side if c in in_play))]
-    return sides if sides and len(sides) >= min(2, len(named)) else [(c,) for c in in_play]
+    is_fair = len({*map(len, sides)}) == 1 or all(side in named for side in sides)
+    has_opponent = sides and len(sides) >= min(2, len(named))
+    return sides if is_fair and has_opponent else [(c,) for c in in_play]
 
 
 def _violations(record: Record) -> list[Violation]:

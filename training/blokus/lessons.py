@@ -142,7 +142,7 @@ LESSONS = {
     ),
     "locator": Lesson(nets.LOCATOR, 10_000, networks.Locator, _locator_loss, _finds_most_centres),
     "clutter": Lesson(
-        nets.CLUTTER, 3750, networks.clutter_net, _clutter_loss, _sees_the_clutter, MESSY_BOARDS
+        nets.CLUTTER, 3500, networks.clutter_net, _clutter_loss, _sees_the_clutter, MESSY_BOARDS
     ),
     "low": Lesson(
         nets.LOW_CLASSIFIER,

@@ -16,9 +16,9 @@ from blocksight.vision.blokus.nets import EMPTY, STAND_IN, Lying
 from blocksight.vision.blokus.observation import Observation
 from blocksight.vision.blokus.paper import without_shade
 
-# Chances: of paper or a hand; and by the clutter net, of a spare piece, and of paper where the
+# Chances: of paper or a hand; and by the clutter net, of anything at all, and of paper where the
 # colour is odd too.
-FAINTLY_COVERED, PLAINLY_ASKEW, A_LITTLE_LIKE_PAPER = 0.01, 0.9, 0.07
+FAINTLY_COVERED, PLAINLY, A_LITTLE_LIKE_PAPER = 0.01, 0.9, 0.07
 # In log shares of a colour channel: how far a piece may be from the nearest tiles of its colour.
 ODD_COLOUR = 0.2
 
@@ -30,15 +30,23 @@ def excuses(
     found, first = np.zeros_like(doubtful), observations[0]
     if not (faults := faults_of(position, known)):
         return found
-    is_odd = chances[..., STAND_IN:].sum(-1) > FAINTLY_COVERED
+    # Each kind of patch, and how many fouls it has to explain.
+    suspects = [(chances[..., STAND_IN:].sum(-1) > FAINTLY_COVERED, 1)]
     if len(observations) == 1:
-        is_askew = first.lying[..., Lying.PIECE] > PLAINLY_ASKEW
-        is_odd |= patches_touching(first.lying[..., Lying.NOTHING] < 0.5, is_askew)
-        is_flat = first.lying[..., Lying.PAPER] > A_LITTLE_LIKE_PAPER
-        is_odd |= patches_touching(_oddly_coloured(first.colours, decoding.kinds), is_flat)
-    count, patches = cv2.connectedComponents(is_odd.astype(np.uint8))
-    for patch in (patches == number for number in range(1, count)):
-        found |= patch & (faults_of(position, known | bitboard_of(patch)) < faults)
+        paper, is_odd = (
+            first.lying[..., Lying.PAPER],
+            _oddly_coloured(first.colours, decoding.kinds),
+        )
+        is_plain = first.lying[..., Lying.NOTHING] < 1 - PLAINLY
+        suspects += [
+            (patches_touching(first.lying[..., Lying.NOTHING] < 0.7, is_plain), 1),
+            (patches_touching(is_odd, paper > A_LITTLE_LIKE_PAPER), 1),
+            (is_odd, 2),  # a stray piece of one colour, in a gap of another's
+        ]
+    for cells, least in suspects:
+        count, patches = cv2.connectedComponents(cells.astype(np.uint8))
+        for patch in (patches == number for number in range(1, count)):
+            found |= patch & (faults - faults_of(position, known | bitboard_of(patch)) >= least)
     return found
 
 
@@ -47,8 +55,8 @@ def _oddly_coloured(colours: Floats, kinds: Ints) -> Mask:
     hues, is_odd = without_shade(np.log(colours + 0.05)), np.zeros(kinds.shape, bool)
     for kind in np.unique(kinds[kinds != EMPTY]):
         count, pieces = cv2.connectedComponents(np.uint8(kinds == kind), connectivity=4)
-        for own in (pieces == number for number in range(1, count)):
+        for own in (pieces == number for number in range(1, count) if count > 2):
             apart = np.linalg.norm(hues[own][:, None] - hues[(pieces > 0) & ~own], axis=-1)
-            gaps = apart.min(1, initial=1)
+            gaps = apart.min(1)
             is_odd[own] = (gaps if own.sum() > LARGEST_PIECE else np.median(gaps)) > ODD_COLOUR
     return is_odd

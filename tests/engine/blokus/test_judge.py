@@ -50,6 +50,12 @@ def test_teams_add_their_scores():
     assert verdict.winners == (BLUE, RED)
 
 
+def test_two_colours_are_not_summed_against_one_whose_partner_is_in_the_box():
+    position = position_after(playout(Random(0), order=[BLUE, YELLOW, RED]))
+    verdict = judge(Record(position), agreed(sides="blue+red,yellow+green"))
+    assert [side.colours for side in verdict.sides] == [(BLUE,), (YELLOW,), (RED,)]
+
+
 def test_the_shared_colour_is_shown_but_cannot_win():
     verdict = judge(FOUR_CORNERS, agreed(sides="blue,yellow,green"))
     assert RED in verdict.colours
