@@ -1,10 +1,12 @@
 """Using the pages as a person does."""
 
+import io
 import time
 
 import cv2
 import numpy as np
 from axe_playwright_python.sync_playwright import Axe
+from PIL import ExifTags, Image
 from playwright.sync_api import expect
 
 from benchmarks.serving import PHONE
@@ -80,6 +82,17 @@ def double_tap(target):
 
 def as_file(data, name="photo.jpg"):
     return {"name": name, "mimeType": "image/jpeg", "buffer": data}
+
+
+def as_a_phone_takes_it(data):
+    """Large, on its side with a tag that says so, and dated."""
+    tags, file, picture = Image.Exif(), io.BytesIO(), Image.open(io.BytesIO(data))
+    tags[ExifTags.Base.Orientation] = 6
+    tags.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.DateTimeOriginal] = "2021:03:04 23:30:00"
+    tags.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.OffsetTimeOriginal] = "-05:00"
+    large = picture.resize((2400, 2400 * picture.height // picture.width))
+    large.transpose(Image.Transpose.ROTATE_90).save(file, "JPEG", quality=98, exif=tags)
+    return file.getvalue().ljust(600_000, b"\0")
 
 
 def choose(page, files):

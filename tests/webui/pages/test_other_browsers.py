@@ -13,6 +13,7 @@ from selenium.webdriver.support.wait import WebDriverWait
 
 from tests.engine.blokus.follow.tabletop import OPENING
 from tests.stills import SIDE_BY_SIDE, still
+from tests.webui.pages.browsing import as_a_phone_takes_it
 
 PATIENCE_SECONDS = 60
 
@@ -68,16 +69,19 @@ def visitor(request):
         yield Visitor(stack.enter_context(request.param(stack)))
 
 
-def test_upload_to_a_named_score(visitor, server, sample):
+def test_upload_to_a_named_score(visitor, server, sample, tmp_path):
     winner = sample.truth["winners"][0]
     visitor.driver.get(server.url)
-    visitor.choose(sample.path)
+    (photo := tmp_path / "large.jpg").write_bytes(as_a_phone_takes_it(sample.data))
+    visitor.choose(photo)
     assert visitor.sees("#verdict", f"{winner.capitalize()} wins")
     assert visitor.find("#board svg").size["height"] > 150
     visitor.press("Players")
     visitor.find(f"input[aria-label='Who played {winner}?']").send_keys("Ann")
     assert visitor.sees("dialog [role=status]", "Saved")
-    assert server.call("GET", "/games")[1]["games"][0]["players"] == {winner: "Ann"}
+    game = server.call("GET", f"/games/{visitor.driver.current_url.rsplit('/', 1)[1]}")[1]
+    assert (game["players"], game["position"]["grid"]) == ({winner: "Ann"}, sample.truth["grid"])
+    assert (game["photos"][0]["width"], game["played_at"][:10]) == (1600, "2021-03-05")
 
 
 def test_a_live_table_calls_a_foul(visitor, server, tmp_path):

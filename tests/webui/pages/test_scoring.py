@@ -104,7 +104,7 @@ def test_a_guest_scores_over_http_and_gets_the_live_camera_over_https(
         page = open_page(
             f"http://{LAN_NAME}:{server.port}/", DESKTOP, ["401"], browser, ignore_https_errors=True
         )
-        expect(page.get_by_text("Scan the QR code")).to_be_visible()
+        expect(page.get_by_text("Join the table")).to_be_visible()
         page.goto(server.call("GET", "/invitation")[1]["url"])
         expect(button(page, "Use the webcam")).to_have_count(0)
         choose(page, sample.path)
@@ -212,13 +212,15 @@ def test_corners_a_second_photo_and_its_removal_can_each_be_undone(open_page, se
 
 
 def test_a_bad_or_huge_file_is_explained(open_page, server, tmp_path):
-    page = open_page(server.url, PHONE, ["400"])
+    page = open_page(server.url, PHONE, ["400", "404"])
     choose(page, as_file(b"words"))
     expect(page.locator("#problem")).to_contain_text("not a picture")
     with (tmp_path / "huge.jpg").open("wb") as huge:
         huge.truncate(MAX_FILE_BYTES + 1)
     choose(page, huge.name)
     expect(page.locator("#problem")).to_contain_text("This file is over 60 MB")
+    page.goto(f"{server.url}/games/gone")
+    assert serious_findings(page) == []
 
 
 def test_a_busy_server_is_tried_again_by_itself(open_page, server, sample):

@@ -7,11 +7,12 @@ import subprocess
 
 import pytest
 from flask import request
-from PIL import ExifTags, Image
+from PIL import Image
 from playwright.sync_api import expect
 
 from tests.material import bare_table
 from tests.webui.pages.browsing import (
+    as_a_phone_takes_it,
     as_file,
     choose,
     expect_true_scores,
@@ -33,17 +34,6 @@ def received(app):
                 file.stream.seek(0)
 
     return uploads
-
-
-def as_a_phone_takes_it(data):
-    """Large, on its side with a tag that says so, and dated."""
-    tags, file, picture = Image.Exif(), io.BytesIO(), Image.open(io.BytesIO(data))
-    tags[ExifTags.Base.Orientation] = 6
-    tags.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.DateTimeOriginal] = "2021:03:04 23:30:00"
-    tags.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.OffsetTimeOriginal] = "-05:00"
-    large = picture.resize((2400, 2400 * picture.height // picture.width))
-    large.transpose(Image.Transpose.ROTATE_90).save(file, "JPEG", quality=98, exif=tags)
-    return file.getvalue().ljust(600_000, b"\0")
 
 
 def test_a_shrunk_photo_keeps_its_date_its_turn_and_its_identity(
