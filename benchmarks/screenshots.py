@@ -50,13 +50,15 @@ def follow_to_a_foul(server: Served) -> str:
 
 
 def live_pages(browser: Browser, table: str) -> list[Page]:
-    taps = [(), ("Moves and hints",), ("Moves and hints", "Hint"), ("Replay",)]
+    hints = ("More", "Moves and hints")
+    taps = [(), hints, (*hints, "Hint"), ("More", "Replay")]
     return [tapped(visit(browser, table, PHONE), *names) for names in taps]
 
 
 def tapped(page: Page, *names: str) -> Page:
     for name in names:
-        page.get_by_role("button", name=name, exact=True).tap()
+        fold = page.locator("summary", has_text=name)
+        page.get_by_role("button", name=name, exact=True).or_(fold).tap()
         page.wait_for_timeout(SETTLE_MS)
     return page
 

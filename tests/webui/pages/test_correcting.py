@@ -120,7 +120,7 @@ def test_the_board_works_by_keyboard_and_speaks(open_page, server):
     expect(page.locator("#announcer")).to_have_text("Cell e10: purple")
     assert server.call("GET", "/games")[1]["games"] == []
     press(page, "Save")
-    expect(page.locator("h1")).to_have_text("Purple leads")
+    expect(page.locator("#verdict h1")).to_have_text("Purple leads")
     assert saved_game(page)["answer"]["colours"]["blue"]["squares"] == 1
     press(page, "Players")
     page.get_by_role("combobox", name="Tiles").select_option("Black and white")

@@ -46,13 +46,14 @@ export function namingRows(list, games, recent) {
   const [sessions, updates] = [[], []];
   let known = namesIn(recent);
 
-  function learnNames() {
-    known = namesIn([...sessions.map(({ game }) => game), ...recent]);
+  /** A name is offered once its field is left, and not at each letter. */
+  function updateAll() {
+    if (!list.contains(document.activeElement?.closest("input[type=text]"))) learnNames();
     updates.forEach((update) => update());
   }
 
-  // When a field is left, and not at each letter.
-  list.addEventListener("change", () => setTimeout(learnNames));
+  const learnNames = () => (known = namesIn([...sessions.map(({ game }) => game), ...recent]));
+  list.addEventListener("change", learnNames);
 
   return async (game, note) => {
     const listed = sessions.find((session) => session.game.id === game.id);
@@ -71,12 +72,12 @@ export function namingRows(list, games, recent) {
       showChanged(head, [now.players, now.played_at, now.answer.sides, now.answer.finished, caveats(now.answer)], () => gameRow(summary, games, `/games/${game.id}`));
       showCard(question, cardsOf(session, view, palette, { fouls: false, remarks: false })[0]);
       showChanged(seating, seatingState(now), () => seatingFields(session, palette));
-      showChanged(foot, [earlier?.players, now.final], () =>
+      showChanged(foot, [earlier?.players, earlier?.seating, now.final], () =>
         [sameAgainButton(session, earlier), !now.final && button("Game over", () => session.edit({ final: true }))]);
       names.update();
       [standing.textContent, state.textContent] = [standingOf(now), saveState(session)];
     }
-    session.addEventListener("change", () => (session.isSaved && !list.contains(document.activeElement?.closest("input[type=text]")) ? learnNames() : update()));
+    session.addEventListener("change", updateAll);
     sessions.push(session);
     updates.push(update);
     list.append(html("li", { class: "card stack" },

@@ -55,11 +55,3 @@ export const badge = ([tone, text]) => html("span", { class: `badge ${tone}` }, 
 export const tallies = (result, palette) =>
   rankedSides(result, {}, palette).map(({ colours, score, names }) =>
     html("span", { class: "tally" }, colours.map(palette.swatch), html("span", { class: "unseen" }, `${listed(names)} `), points(score)));
-
-/** A tile for each side, with its players, its score and, from a `view`, what the score is made of. */
-export const scoreTiles = (game, palette, view) =>
-  rankedSides(game.answer, shownNames(game), palette).map(({ colours, score, names, place }) =>
-    html("li", { class: place === 1 ? "side first" : "side", "data-colours": colours.join(" ") },
-      html("span", { class: "who" }, names.join(" & ")),
-      html("span", { class: "tally" }, colours.map(palette.swatch), html("span", { class: "points" }, points(score))),
-      html("span", { class: "why" }, view?.explain?.(colours.map((colour) => game.answer.colours[colour])))));

@@ -61,10 +61,10 @@ function questionCard(session, view, palette, question) {
 export function foulPicture(session, view, violation, title = "Foul", buttons = []) {
   const { game } = session;
   const [{ rule, colour, cells, message }, palette] = [violation, paletteOf(game.position.tile_names)];
-  const line = view.foulLine?.(violation, nameOf(colour, game.players, palette)) ?? message;
-  const picture = view.rulePicture?.(rule, colour, palette);
+  const line = view.foulLine(violation, nameOf(colour, game.players, palette)) ?? message;
+  const picture = view.rulePicture(rule, colour, palette);
   return html("div", { class: "cell-card foul-card" },
-    cells.length > 0 && view.closeUp?.(game, cells, palette),
+    cells.length > 0 && view.closeUp(game, cells, palette),
     html("div", {},
       html("p", {}, html("strong", {}, `${title}. `), line),
       actions(button(picture || "The rules", () => openRules(session, view), { class: "rule-button", "aria-label": "The rules" }), buttons)));
