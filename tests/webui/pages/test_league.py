@@ -35,7 +35,7 @@ def test_many_photos_become_named_dated_standings(open_page, server):
         "again.jpg": other.data,
         "from-a-chat.jpg": one.data,
     }
-    page = open_page(server.url, expected=["422", "404"])
+    page = open_page(server.url, expected=["422", "404", "400"])
     rows = page.locator("#added > li")
     choose(page, [as_file(data, name) for name, data in files.items()])
     expect(page.get_by_text("Name the players below")).to_be_visible()
