@@ -46,10 +46,11 @@ class Inference:
 
     scene: Scene
 
-    def __init__(self, candidates: Candidates, known: Known) -> None:
+    def __init__(self, candidates: Candidates, known: Known, paints: Floats | None = None) -> None:
+        """By default the monsters' paints are found among the candidates."""
         self.candidates, self._known = candidates, known
         self._is_muddled = False
-        self._solve(colours.find_paints(candidates))
+        self._solve(colours.find_paints(candidates) if paints is None else paints)
         # A paint that no monster has was shade, or two plastics mixed, and misleads the search.
         if len(used := sorted(set(self.scene.colours.values()))) < len(self.paints):
             self._solve(self.paints[used])
