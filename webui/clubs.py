@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import shutil
 import threading
+import weakref
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
@@ -74,6 +75,9 @@ class Clubs:
                 if not self._folder_of(club_id).is_dir():
                     raise BlocksightError("not-found", "This club has just been erased.")
                 club = tidied(Club(self._folder_of(club_id), max_bytes=self._public.club_bytes))
+                # A connection refers to itself, so it would wait for the garbage collector.
+                with club.store.database.reading() as sql:
+                    weakref.finalize(club.store.database, sql.close).atexit = False
             with self._listing:
                 self._open.pop(club_id, None)
                 self._open[club_id] = club

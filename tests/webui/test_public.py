@@ -1,11 +1,12 @@
 """Clubs on a public server: founding, joining, sharing, erasing, and the limits."""
 
-import gc
 import html
 import re
 import sqlite3
+import sys
 import time
 from contextlib import ExitStack, closing
+from pathlib import Path
 
 import pytest
 
@@ -233,15 +234,15 @@ def test_a_club_that_is_full_to_the_last_page_can_still_make_room(tmp_path):
         new_game(host, grid("B"))
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="counts the open files in /proc")
 def test_a_class_behind_one_address_founds_its_clubs_and_few_stay_open(tmp_path, monkeypatch):
     monkeypatch.setattr("blocksight.webui.clubs.MOST_OPEN", 4)
     with public_app(tmp_path, most_clubs=30) as app:
         hosts = [founder(app, title=str(number))[0] for number in range(30)]
         assert [titles(host) for host in hosts] == [[str(number)] for number in range(30)]
-        gc.collect()
-        kind = type(app.extensions[EXTENSION].club.store.database)
-        still_open = [d for d in gc.get_objects() if type(d) is kind and tmp_path in d.path.parents]
-        assert len(still_open) == 1 + 4
+        assert all(host.get("/api/v1/players").status_code == 200 for host in hosts)
+        files = [link.resolve() for link in Path("/proc/self/fd").iterdir()]
+        assert sum(tmp_path / "clubs" in file.parents for file in files) == 4
 
 
 @pytest.mark.parametrize("name", ["NEW_CLUBS", "UPLOADS"])
