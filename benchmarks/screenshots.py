@@ -31,7 +31,11 @@ def add_game(server: Served, sample: str) -> str:
     """Score a sample as a user would, name its players, and return its page's address."""
     _, game = server.upload("/games", (ROOT / "sample_images" / f"{sample}.jpg").read_bytes())
     players = dict(zip(game["answer"]["colours"], PLAYERS.values(), strict=False))
-    server.call("PATCH", f"/games/{game['id']}", {"revision": 1, "players": players, "played_at": game["played_at"]})
+    server.call(
+        "PATCH",
+        f"/games/{game['id']}",
+        {"revision": 1, "players": players, "played_at": game["played_at"]},
+    )
     return f"{server.url}/games/{game['id']}"
 
 
