@@ -10,21 +10,25 @@ from dataclasses import replace
 
 import numpy as np
 
+from blocksight.engine.blockness.position import Arch, Place, Position
 from blocksight.engine.blockness.record import Record
 from blocksight.engine.errors import MismatchError
 from blocksight.engine.log import EntryKind, missing_from
+from blocksight.vision.arrays import Floats
 from blocksight.vision.blockness.figures import figures_by_hole
 from blocksight.vision.blockness.infer.candidates import Candidates
 from blocksight.vision.blockness.infer.position import Inference, Known
 
 # All in log-odds.
-FOUL_COST, SKIP_COST = 6.0, 1.5
+FOUL_COST, SKIP_COST, PLAIN = 6.0, 1.5, 3.0
 # The most that a figure counts against, and for, the end of a monster being where the moves put it.
 FIGURE_RANGE = -3.0, 3.0
+# A top that is measured to within so many pitches is hardly ever half a step from its level.
+PLAIN_TOP_ERROR, OTHER_LEVEL_STEPS = 0.25, 0.8
 
 
 def best_reading(
-    record: Record, belief: Candidates, known: Known, tell: Callable[[Inference], Record]
+    record: Record, belief: Candidates, known: Known, tell: Callable[[Position], Record]
 ) -> tuple[Inference, Record]:
     """The reading, and the game that `tell` makes of it. Raises MismatchError."""
     odds, figures = dict(zip(belief.places, belief.odds, strict=True)), figures_by_hole(belief)
@@ -41,21 +45,57 @@ def best_reading(
         )
 
     first = Inference(belief, known)
-    readings = [(first, tell(first))]
+    readings = [(first, tell(_as_measured(first, belief, known)))]
     for rival in _rivals(record, *readings[0], known):
         with suppress(MismatchError):
-            readings.append((rival, tell(rival)))
+            readings.append((rival, tell(_as_measured(rival, belief, known))))
     return max(readings, key=merit)
 
 
 def _rivals(record: Record, first: Inference, told: Record, known: Known) -> Iterator[Inference]:
-    """With a move that was hard to see, without one that fouls, or with none that barely shows."""
+    """Readings that the search found less likely, where the first makes an unlikely game.
+
+    They have a move that was hard to see, the monsters' known paints, no new arch that fouls, or
+    just the arches that are plain.
+    """
     belief, deeds = first.candidates, missing_from(record.now.entries, told.now.entries)
+    places, moves = belief.places, [deed for deed in deeds if deed.kind is EntryKind.MOVE]
+
+    def leaning(towards: set[Place], away: set[Place]) -> Inference:
+        signs = np.array([(place in towards) - (place in away) for place in places])
+        return Inference(replace(belief, odds=belief.odds + FOUL_COST * signs), known)
+
     if any(deed.foul for deed in deeds):
         yield from first.with_one_more(FOUL_COST)
-    moves = [deed for deed in deeds if deed.kind is EntryKind.MOVE]
+        if len(first.position.colours) < len(record.position.colours):  # two plastics look alike
+            yield Inference(belief, known, _paints_of(record, belief))
+    if fouling := {move.cells for move in moves if move.foul}:
+        yield leaning(set(), fouling)
+    plain = {*belief.subset(belief.are_unrivalled & (belief.odds > PLAIN)).places}
     faint = {*belief.subset(belief.odds < 0).places} - known.arches.keys()
-    for doubted in ({move.cells for move in moves if move.foul}, faint):
-        if any(move.cells in doubted for move in moves):
-            cost = FOUL_COST * np.array([place in doubted for place in belief.places])
-            yield Inference(replace(belief, odds=belief.odds - cost), known)
+    if plain - {arch.holes for arch in first.position.arches} or faint & {m.cells for m in moves}:
+        yield leaning(plain, faint)
+
+
+def _paints_of(record: Record, belief: Candidates) -> Floats:
+    paints = dict(zip(belief.places, belief.paints, strict=True))
+    monsters = map(record.position.arches_of, record.position.colours)
+    return np.array([np.median([paints[arch.holes] for arch in own], axis=0) for own in monsters])
+
+
+def _as_measured(reading: Inference, belief: Candidates, known: Known) -> Position:
+    """The reading's position, in which a plain arch has its own height even if the kit lacks it."""
+    position, rungs = reading.position, reading.rungs
+    if known.kit is None or len(rungs) < 2:
+        return position
+    plain = belief.subset((belief.odds > 2 * PLAIN) & (belief.top_errors < PLAIN_TOP_ERROR))
+    tops = dict(zip(plain.places, plain.tops, strict=True))
+
+    def measured(arch: Arch) -> Arch:
+        if arch.holes not in tops or arch.holes in known.told:
+            return arch
+        steps = abs(tops[arch.holes] - rungs) / np.diff(rungs).mean()
+        is_off = arch.height <= len(rungs) and steps[arch.height - 1] > OTHER_LEVEL_STEPS
+        return replace(arch, height=int(steps.argmin()) + 1) if is_off else arch
+
+    return replace(position, arches=tuple(map(measured, position.arches)))

@@ -145,9 +145,9 @@ def _explained(record: Record, look: Candidates, overruled: frozenset[Place]) ->
         record,
         replace(belief, odds=odds, figures=expected_figures(record, look)),
         Known(record.kit, arches=arches, told=overruled | _places(record.told)),
-        lambda each: retold(record, each.position, since, misread, ()),
+        lambda seen: retold(record, seen, since, misread, ()),
     )
-    seen = inference.position
+    seen = told.position
     told, headward = with_figures(record, told, look)
     counted = {arch.colour for arch in set(seen.arches) ^ set(arches.values())}
     return replace(
