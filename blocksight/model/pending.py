@@ -8,6 +8,7 @@ follows, never does.
 from collections import Counter
 from collections.abc import Hashable, Iterable
 from dataclasses import replace
+from itertools import takewhile
 from typing import Any
 
 from blocksight.engine.fields import Field
@@ -47,9 +48,10 @@ def after_look(game: Game, record: Any) -> Game:
     if record == (game.pending.record if game.pending else game.record):
         return game
     seen = replace(game.with_record(record), pending=None)
-    if _is_play(game, as_it_lies(game), seen) or _is_better_look(game, seen):
+    if _is_better_look(game, seen):
         return seen
-    return replace(game, pending=Pending(record, seen.stood))
+    kept = _up_to_last_legal_move(seen) if _is_play(game, as_it_lies(game), seen) else game
+    return seen if kept is seen else replace(kept, pending=Pending(record, seen.stood))
 
 
 def let_stand(game: Game, place: int) -> Game:
@@ -127,6 +129,14 @@ def _is_play(game: Game, before: Game, seen: Game) -> bool:
     known = {entry.cells for entry in (*game.entries, *before.entries)}
     brought = _shapes(seen.entries) - (_shapes(game.entries) & _shapes(before.entries))
     return bool(brought & _shapes(d for d in deeds if not d.foul and d.cells not in known))
+
+
+def _up_to_last_legal_move(seen: Game) -> Game:
+    """One look can show a move and, after it, a foul from which nobody has played on."""
+    moves = [entry for entry in seen.entries if entry.kind is EntryKind.MOVE]
+    for move in takewhile(lambda each: each.foul, reversed(moves)):
+        seen = seen.with_record(seen.rules.without_move(seen.record, move.cells))
+    return seen
 
 
 def _is_better_look(game: Game, seen: Game) -> bool:

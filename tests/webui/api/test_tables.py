@@ -92,6 +92,15 @@ def test_no_tap_makes_a_half_packed_board_the_result(table, host, tap):
     assert (kept["answer"]["sides"], kept["answer"]["legal"]) == (played["answer"]["sides"], True)
 
 
+def test_a_foul_that_is_first_seen_with_the_move_before_it_is_still_pending(host):
+    table = Table(host)
+    for count in range(len(OPENING)):
+        table.show(*OPENING[:count])
+    assert table.show(*OPENING, SIDE_BY_SIDE) == ["move", "foul"]
+    assert (len(table.moves), table.play["alerts"]) == (8, [8])
+    assert (table.show(*OPENING), table.play["pending"]) == (["takeback"], None)
+
+
 def test_a_take_back_counts_once_a_person_confirms_it(table):
     assert table.show(*OPENING[:-1]) == ["takeback"]
     play = table.play
