@@ -18,7 +18,7 @@ from blocksight.engine.blockness.kit import holes_of
 from blocksight.engine.blockness.position import Place
 from blocksight.engine.blockness.record import Memory, Record, Track
 from blocksight.engine.blockness.retell import retold
-from blocksight.engine.errors import CoveredError, MismatchError
+from blocksight.engine.errors import CoveredError, MismatchError, NoBoardError
 from blocksight.vision.blockness.detect.view import UNSEEN, LakeView, view_lake
 from blocksight.vision.blockness.detect.volume import Ground
 from blocksight.vision.blockness.figures import expected_figures, with_figures
@@ -40,6 +40,9 @@ FORGETTING = 0.4
 MAX_TOP_WEIGHT, MAX_PAINT_WEIGHT = 400.0, 3.0
 # So many holes together that show neither a hole nor plastic are under a hand.
 HAND_HOLES = 4
+# In a good view of a full lake, about one arch in twenty is less than firm.
+MAX_FAINT_SHARE = 0.18
+MURKY = "Too many segments hide each other from here. Move the camera to another corner, or higher."
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +77,8 @@ class Frame:
         """The record with the moves, take-back or foul that the look shows.
 
         The players' word holds until a picture agrees with it, or it would make a foul of what the
-        camera sees. Raises CoveredError or MismatchError.
+        camera sees. Raises CoveredError, MismatchError, or NoBoardError rather than call a foul
+        from a murky look.
         """
         is_known = self.game and _places(record.position) & _places(self.game.position)
         view = self.lake.views[0] if is_known else aligned(self.view, record)
@@ -95,6 +99,8 @@ class Frame:
             with suppress(MismatchError):
                 as_seen = _explained(record, look, memory.overruled & standing - agreed)
                 told = as_seen if as_seen.now.fouls <= record.now.fouls else told
+        if told.now.fouls > record.now.fouls and _is_murky(look):
+            raise NoBoardError(MURKY)
         is_same = (told.start, told.changes) == (record.start, record.changes)
         return (
             record
@@ -231,6 +237,11 @@ def _remembered(record: Record) -> Candidates:
     odds, heights, errors = numbers.T[:3]
     feet = feet_of(list(tracks))
     return Candidates(feet, odds, heights, errors, numbers[:, 3:6], numbers[:, 6], figures)
+
+
+def _is_murky(look: Candidates) -> bool:
+    likely = look.odds[look.are_unrivalled & (look.odds > 0)]
+    return bool((likely < FIRM).sum() > max(MAX_FAINT_SHARE * len(likely), 2))
 
 
 def _is_covered(view: LakeView, record: Record) -> bool:
