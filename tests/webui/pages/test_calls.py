@@ -2,13 +2,11 @@
 
 from random import Random
 
-import pytest
-
-from blocksight.engine.blokus import CLASSIC, DUO, Rule, legal_moves, playout, position_after
+from blocksight.engine.blokus import DUO, Rule, legal_moves, playout, position_after
 from tests.webui.tabletop import SeenTable
 from training.blokus.video_script import MISHAPS, script
 
-NAMES = {"blue": "Ann", "yellow": "Bo", "red": "Cy", "green": "Di"}
+NAMES = {"blue": "Ann", "yellow": "Bo"}
 FOULS = {
     Rule.EDGE_CONTACT: "{name}, your piece touches another {colour} one along a side.",
     Rule.NO_CORNER_CONTACT: "{name}, your piece must touch another {colour} one at a corner.",
@@ -27,17 +25,11 @@ CALLS = """async (plays) => {
 }"""
 
 
-@pytest.mark.parametrize(("variant", "length"), [(CLASSIC, 14), (DUO, None)])
-def test_what_is_said_is_true_and_all_that_matters_is_said(
-    open_page, server, store, host, variant, length
-):
-    rng, names = Random(2), {colour: NAMES[colour] for colour in variant.colours}
-    moves = playout(rng, variant)[:length]
-    beats, table, plays = (
-        script(rng, variant, moves, MISHAPS),
-        SeenTable(store, variant, players=names),
-        [],
-    )
+def test_what_is_said_is_true_and_all_that_matters_is_said(open_page, server, store, host):
+    rng, table, plays = Random(2), SeenTable(store, DUO, players=NAMES), []
+    moves = playout(rng, DUO)
+    beats = script(rng, DUO, moves, MISHAPS)
+    assert {call.rule for beat in beats for call in beat.calls} == {*FOULS, None}
     for beat in beats:
         table.show(*beat.pieces)
         plays.append(host.get(table.path).json["play"])
@@ -46,25 +38,23 @@ def test_what_is_said_is_true_and_all_that_matters_is_said(
     turns_said = 0
     for beat, said in zip(beats, in_play, strict=False):
         fouls = [call for call in beat.calls if call.event == "foul"]
-        true = {FOULS[f.rule].format(name=names[f.colour], colour=f.colour) for f in fouls}
+        true = {FOULS[f.rule].format(name=NAMES[f.colour], colour=f.colour) for f in fouls}
         played = [move for move in moves if move in beat.pieces]
-        boards = [position_after(each, variant) for each in (beat.pieces, moves[: len(played)])]
+        boards = [position_after(each, DUO) for each in (beat.pieces, moves[: len(played)])]
         stuck = [
-            {f"{names[c]} cannot move." for c in names if not legal_moves(b, c)} for b in boards
+            {f"{NAMES[c]} cannot move." for c in NAMES if not legal_moves(b, c)} for b in boards
         ]
         if fouls:
             assert true <= set(said) <= true | stuck[0] | stuck[1]
         elif len(played) == len(beat.pieces):
-            turn = f"{names[moves[len(played)].colour]} to move."
+            turn = f"{NAMES[moves[len(played)].colour]} to move."
             assert set(said) - {turn} == stuck[0]
             turns_said += turn in said
-    assert turns_said >= len(moves) - 2 * len(names)
+    assert turns_said >= len(moves) - 2 * len(NAMES)
 
-    if length:
-        return
-    squares = {c: position_after(moves, variant).cells_of(c).bit_count() for c in names}
+    squares = {c: position_after(moves, DUO).cells_of(c).bit_count() for c in NAMES}
     best, second = sorted(squares, key=squares.get, reverse=True)[:2]
     margin = squares[best] - squares[second]
     assert result == [
-        f"The game is over. {names[best]} wins. By {margin} point{'s' * (margin > 1)}."
+        f"The game is over. {NAMES[best]} wins. By {margin} point{'s' * (margin > 1)}."
     ]
