@@ -1,4 +1,4 @@
-"""Whole evenings at a simulated table: `python -m benchmarks.evenings [--evenings N] [--seed N]`.
+"""Whole evenings at a simulated table: `python -m benchmarks.evenings [--seeds FROM BEFORE]`.
 
 The table knows what was really played. Its players foul, take back, correct a misreading, pack up,
 start the next game and tap any control at any moment. What is kept must be the games as played.
@@ -34,7 +34,7 @@ from blocksight.model.pending import as_it_lies, let_stand
 from blocksight.model.saved import edited, game_to_dict
 from blocksight.referee.follower import Follower
 
-STEPS = 14
+SEEDS, EVENINGS_A_SEED, STEPS = (100, 140), 250, 14
 OUTLINE = ((0, 0), (9, 0), (9, 9), (0, 9))
 
 
@@ -308,13 +308,15 @@ def run(machine: type[Evening], evenings: int, number: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--evenings", type=int, default=10_000)
-    parser.add_argument("--seed", type=int, default=1)
-    args = parser.parse_args()
-    run(Evening, args.evenings, args.seed)
-    counts = ", ".join(f"{count} {name}" for name, count in Evening.tally.items())
-    print(f"In {args.evenings} evenings every game was kept as played: {counts}.")
-    print(f"{time.process_time():.0f} s of CPU")
+    parser.add_argument("--seeds", type=int, nargs=2, default=SEEDS, metavar=("FROM", "BEFORE"))
+    for done, number in enumerate(range(*parser.parse_args().seeds), 1):
+        run(Evening, EVENINGS_A_SEED, number)
+        counts = ", ".join(f"{count} {name}" for name, count in sorted(Evening.tally.items()))
+        print(
+            f"Up to seed {number}, {done * EVENINGS_A_SEED} evenings were kept as played: "
+            f"{counts}; {time.process_time():.0f} s of CPU",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":

@@ -4,13 +4,13 @@ The search knows only positions. Here a reading also pays for its fouls and its 
 foul is called when the picture is plainer than a foul is rare, and not otherwise.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
-from blocksight.engine.blockness.position import Arch, Place, Position
+from blocksight.engine.blockness.position import Arch, Position
 from blocksight.engine.blockness.record import Record
 from blocksight.engine.errors import MismatchError
 from blocksight.engine.log import EntryKind, missing_from
@@ -61,7 +61,7 @@ def _rivals(record: Record, first: Inference, told: Record, known: Known) -> Ite
     belief, deeds = first.candidates, missing_from(record.now.entries, told.now.entries)
     places, moves = belief.places, [deed for deed in deeds if deed.kind is EntryKind.MOVE]
 
-    def leaning(towards: set[Place], away: set[Place]) -> Inference:
+    def leaning(towards: Container[object], away: Container[object]) -> Inference:
         signs = np.array([(place in towards) - (place in away) for place in places])
         return Inference(replace(belief, odds=belief.odds + FOUL_COST * signs), known)
 
