@@ -43,11 +43,15 @@ class Seats:
         keys = [key for side in sides for key in self._keys(side)]
         return len(keys) - len(set(keys))
 
-    def renamed(self, sides: Sides) -> Sides | None:
+    def renamed(self, sides: Sides, before: "Seats") -> Sides | None:
         """Sides that were chosen earlier, now that the names may contradict them."""
+        colours = self._colours
+        is_shared = sum(map(len, sides)) < len(colours)
+        if is_shared and len(before._keys(colours)) < len(self._keys(colours)) == len(colours):
+            return None  # every colour now has a player of its own
         best = self.best(len(sides)) or sides
-        is_one_short = len([*filter(None, map(self._key, self._colours))]) == len(self._colours) - 1
-        if self.splits(sides) or (is_one_short and sum(map(len, sides)) < len(self._colours)):
+        is_one_short = sum(not self._key(colour) for colour in colours) == 1
+        if self.splits(sides) or (is_shared and is_one_short):
             return None if self.splits(best) else best
         return sides
 

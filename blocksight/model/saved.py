@@ -149,12 +149,12 @@ def edited(game: Game, changes: Json) -> Game:
             corrected(game, fields["position"]), framing=framing_from(fields["position"])
         )
     game = ended(game) if fields["final"].flag() else game
-    names_before, game = game.players, _with_details(game, fields)
+    before, game = game.seats, _with_details(game, fields)
     sides = game.options.sides
     if fields["seating"].given:
         sides = game.seats.best(fields["seating"].whole(2, 4)) or sides
-    if sides and game.players != names_before and "options" not in changes:
-        sides = game.seats.renamed(sides)
+    if sides and game.players != before.players and "options" not in changes:
+        sides = game.seats.renamed(sides, before)
     if sides != game.options.sides:
         game = replace(game, options=replace(game.options, sides=sides))
     return game.made_final(fields["final"].flag()) if "final" in changes else game

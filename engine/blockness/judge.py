@@ -50,14 +50,16 @@ def judge(record: Record, options: Options, answers: Answers | None = None) -> V
     winners = [side for side, place in zip(sides, places, strict=True) if place == 1]
     has_everyone = len(standings) >= (record.players or min(PLAYER_COUNTS))
     over = has_everyone and nobody_can_move(each.can_move for each in standings.values())
+    asked = questions(record, answers, standings, sides, fouls)
+    is_open = any(question.kind == "highest-head" for question in asked)
     return Verdict(
         violations=fouls,
         colours=standings,
         sides=sides,
         places=places,
         finished=options.stopped or over,
-        questions=questions(record, answers, standings, sides, fouls),
-        reason=_reason(winners, tied, standings, said) if tied else "",
+        questions=asked,
+        reason=_reason(winners, tied, standings, said, is_open) if tied else "",
         uncertain=tuple(sorted({hole for doubt in doubts for hole in doubt.holes})),
         advice=tuple(advice),
     )
@@ -136,9 +138,10 @@ def _reason(
     tied: Sequence[str],
     standings: Mapping[str, Standing],
     said: Sequence[str],
+    is_open: bool,
 ) -> str:
     highest = said or highest_of({colour: standings[colour].head_height for colour in tied})
-    if not highest:
+    if is_open or not highest:
         heads = "the highest head decides"
     elif winners[1:]:
         heads = "the heads are level too"

@@ -194,7 +194,7 @@ class Games:
             rows = sql.execute(query, (self._since, played_at, game_id, count + 1)).fetchall()
         shown = rows[:count]
         older = f"{shown[-1]['played_at']}_{shown[-1]['id']}" if rows[count:] else None
-        return [_listed(row) for row in shown], older
+        return [{**_listed(row), "copy_of": self.original_of(row["id"])} for row in shown], older
 
     def everything(self) -> Iterator[dict[str, Any]]:
         """Each game's id, document and result in one object, newest first."""

@@ -73,6 +73,9 @@ def test_later_names_overrule_the_sides_that_they_contradict(host):
     assert sides(changed(host, new_game(host, ROWS, seating=3), players=THREE)).keys() == {*THREE}
     teams = dict(zip(TWO, ("Ann", "Bo", "Cy", "Di"), strict=True))
     assert len(sides(changed(host, new_game(host, ROWS, seating=2), players=teams))) == 2
+    assert len(sides(changed(host, new_game(host, ROWS, seating=3), players=teams))) == 4
+    said_after = changed(host, new_game(host, ROWS, players=teams), seating=3)
+    assert len(sides(changed(host, said_after, players={**teams, "red": "Bob"}))) == 3
 
 
 def test_two_players_hold_opposite_corners_whatever_the_colours(host):

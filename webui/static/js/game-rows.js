@@ -34,7 +34,7 @@ export function gameRow(summary, games, href) {
     html("img", { class: photo ? "thumbnail" : "thumbnail none", alt: "", loading: "lazy", src: photo ? thumbnailUrl(photo) : assetUrl("logo.svg") }),
     html("div", {},
       html("h2", {}, headline(result, shownNames(summary), palette)),
-      html("div", { class: "row small" }, tallies(result, palette), [...caveats(result), computerBadge(summary)].filter(Boolean).map(badge)),
+      html("div", { class: "row small" }, tallies(result, palette), [...caveats(result), computerBadge(summary), summary.copy_of && ["warn", "A copy"]].filter(Boolean).map(badge)),
       html("p", { class: "quiet small" }, [title, place, games[game].title, dayOf(playedAt)].filter(Boolean).join(" · "))));
 }
 
@@ -69,7 +69,7 @@ export function namingRows(list, games, recent) {
       const palette = paletteOf(now.position.tile_names);
       const summary = { ...now, result: now.answer, photo: now.photos[0]?.id, tile_names: now.position.tile_names };
       const earlier = !isNamed(now) && lastLike(now, above());
-      showChanged(head, [now.players, now.played_at, now.answer.sides, now.answer.finished, caveats(now.answer)], () => gameRow(summary, games, `/games/${game.id}`));
+      showChanged(head, [now.players, now.played_at, now.answer.sides, now.answer.finished, caveats(now.answer), now.copy_of], () => gameRow(summary, games, `/games/${game.id}`));
       showCard(question, cardsOf(session, view, palette, { fouls: false, remarks: false })[0]);
       showChanged(seating, seatingState(now), () => seatingFields(session, palette));
       showChanged(foot, [earlier?.players, earlier?.seating, now.final], () =>

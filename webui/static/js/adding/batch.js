@@ -32,7 +32,9 @@ async function listOf(entries, games) {
     })));
     if (isAdding) return;
     show(byId("many-progress"), ids.size > 0 && html("p", {}, "Name the players below."));
-    show(byId("many-next"), html("a", { class: "button primary", href: ids.size ? "/standings" : "/" }, ids.size ? "See the standings" : "Try other photos"));
+    show(byId("many-next"),
+      ids.size > 0 && html("a", { class: "button primary", href: "/standings" }, "See the standings"),
+      html("a", { class: "button", href: "/" }, ids.size ? "Add more photos" : "Try other photos"));
   }
   return { addRow, draw };
 }

@@ -9,7 +9,7 @@ import { headline, tallies } from "../result.js";
 const FORMATS = { json: "JSON", csv: "CSV", blksgf: "Pentobi", png: "PNG", svg: "SVG" };
 const CAUSES = {
   created: "First saved", edit: "Changed", photo: "Read again", move: "A move",
-  camera: "Seen by the camera", restore: "Brought back", import: "Imported",
+  camera: "Seen by the camera", restore: "Undone or restored", import: "Imported",
 };
 
 /** Asked for first, so that a refusal can be shown in place of a broken download. */
@@ -39,6 +39,7 @@ export async function openVersions(session) {
       html("div", {},
         html("h3", {}, headline(result, players, palette)),
         html("div", { class: "row small" }, tallies(result, palette)),
+        html("p", { class: "small" }, Object.values(players).join(", ")),
         html("p", { class: "quiet small" }, `${CAUSES[cause] ?? cause} · ${timeOf(time)}`)),
       index ? button("Restore", restore(revision), { "aria-label": `Restore version ${revision}` }) : html("span", { class: "badge" }, "Now"));
   };

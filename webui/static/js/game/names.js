@@ -12,8 +12,11 @@ export const recentGames = () => api("GET", "/games?limit=50").then(({ games }) 
 
 export const isNamed = ({ players }) => Object.values(players).some(Boolean);
 
-/** Each name in some games once, in their order. */
-export const namesIn = (games) => [...new Set(games.flatMap(({ players }) => Object.values(players)).filter(Boolean))];
+const { compare } = new Intl.Collator(undefined, { sensitivity: "accent", ignorePunctuation: true });
+
+/** Each name in some games once, in their order and as it is first spelt. */
+export const namesIn = (games) => games.flatMap(({ players }) => Object.values(players))
+  .filter((name, at, names) => name && names.findIndex((each) => compare(each, name) === 0) === at);
 
 const coloursOf = (game) => game.colours ?? Object.keys(game.answer.colours);
 

@@ -8,11 +8,13 @@ const SEATING_NAMES = { 2: "2 or teams", 3: "3", 4: "4" };
 /** How many played the last time that this device was told, for a new game to start from. */
 export const usualSeating = () => Number(localStorage.getItem(HABIT)) || null;
 
+/** Four is what the server assumes, unless the names say otherwise. */
+const remember = ({ target: { game } }) => localStorage.setItem(HABIT, game.seating === 4 ? "" : game.seating);
+
+/** The habit then follows this game, so that Undo takes it back too. */
 export function seat(session, seating) {
+  if (session.game.id) session.addEventListener("change", remember);
   session.edit({ seating });
-  if (!session.game.id) return;
-  // Four is what the server assumes, unless the names say otherwise.
-  localStorage.setItem(HABIT, seating === 4 ? "" : seating);
 }
 
 /** Which colour is shared, or which colours score together. */

@@ -71,6 +71,8 @@ const take = reporting(async (...files) => {
 show(byId("sources"), photoButtons(take, { choose: "Choose photos or a film", large: true, multiple: true, films: true }), canFilm() && filmButton(take));
 byId("no-photo").append(button([icon("brush"), "Enter by hand"], reporting(async () => chooseAndEnter(await allRules()))));
 acceptDropAndPaste(take);
+// A link to the page itself keeps its place in the history, and would show the last batch again.
+addEventListener("click", ({ target }) => target.closest('a[href="/"]') && history.replaceState(null, ""));
 
 await loading(async () => {
   await sendLeftEdits(await allRules());
