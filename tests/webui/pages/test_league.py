@@ -57,6 +57,12 @@ def test_many_photos_become_named_dated_standings(open_page, server):
     rows.last.get_by_label("Who played green?").fill("Dee")
     page.get_by_role("link", name="See the standings").click()
     expect(page.locator("#counted")).to_have_text("2 games counted.")
+    page.go_back()
+    page.get_by_role("link", name="Add more photos").click()
+    expect(page.locator("#sources")).to_be_visible()
+    page.wait_for_load_state("networkidle")
+    expect(page.locator("#many")).to_be_hidden()
+    page.get_by_role("link", name="Standings").click()
     expect(button(page, "Dee")).to_be_visible()
     assert fits_the_width(page) and serious_findings(page) == []
     page.get_by_label("From").fill("2022-10-19")

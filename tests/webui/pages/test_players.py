@@ -49,6 +49,11 @@ def test_how_many_played_is_one_tap_and_the_next_game_starts_from_it(
     assert is_uncovered(page.get_by_label("2 or teams"))
     page.get_by_label("2 or teams").tap()
     expect(page.locator(".side")).to_have_count(2)
+    press(page, "Undo")
+    expect(page.locator(".side")).to_have_count(3)
+    assert page.evaluate("localStorage.seating") == "3"
+    page.get_by_label("2 or teams").tap()
+    expect(page.locator(".side")).to_have_count(2)
     page.goto(server.url)
     choose(page, sample.path)
     expect(page.locator(".side")).to_have_count(2)
