@@ -19,6 +19,8 @@ from blocksight.referee.events import Event, changes, end_event, start_event
 
 # Two rounds. With more on it, a board that was never seen empty is joined, not begun.
 OPENING_PIECES = 8
+# Games can open alike, so a board that grows to so few pieces is a new game whatever they are.
+ALIKE_PIECES = 3
 
 
 @dataclass(frozen=True)
@@ -127,8 +129,8 @@ def _followed(game: Game, frame: FrameObservation) -> Game | None:
 def _explained(game: Game, frame: FrameObservation) -> Any:
     """The record that leads to the frame. Raises MismatchError.
 
-    With pieces lifted it is told from the game, as they may be back. If that makes a foul, it may
-    be told better from the board as it lay: a new piece can cover the place of a lifted one.
+    With pieces lifted it is told from the game, as they may be back. But a new piece can cover the
+    place of a lifted one, and is then told better from the board as it lay.
     """
     before = as_it_lies(game).record
     if not lifted(game):
@@ -138,9 +140,12 @@ def _explained(game: Game, frame: FrameObservation) -> Any:
         return sum(entry.foul is not None for entry in game.rules.entries(record))
 
     record = frame.seen.explain(game.record)
-    if fouls(record) > fouls(before):
+    is_back = bool(lifted(game) & game.rules.pieces(record))
+    if is_back or fouls(record) > fouls(before):
         with suppress(MismatchError):
-            return min(record, frame.seen.explain(before), key=fouls)
+            other = frame.seen.explain(before)
+            is_another = is_back and game.rules.pieces(other) != game.rules.pieces(record)
+            return min(*((other, record) if is_another else (record, other)), key=fouls)
     return record
 
 
@@ -164,8 +169,8 @@ def _starts(last: Game, before: Game, now: Game) -> Iterator[Game]:
     has_grown = len(now.pieces) > len(before.pieces)
     was_whole = 2 * len(before.pieces & last.pieces) > len(last.pieces)
     is_swept = was_whole and before.pieces.isdisjoint(now.pieces)
-    is_first_move = not before.pieces and len(now.pieces) == 1  # games can open alike
-    if is_first_move or ((has_grown or is_swept) and not is_last_game(now)):
+    is_opening = not was_whole and len(now.pieces) == len(before.pieces) + 1 <= ALIKE_PIECES
+    if is_opening or ((has_grown or is_swept) and not is_last_game(now)):
         if len(now.pieces) <= OPENING_PIECES:
             yield _empty(now)
         if has_grown and before.name == now.name and not is_last_game(before):

@@ -19,6 +19,7 @@ from blocksight.games.protocol import FrameObservation
 from blocksight.model.pending import looks_over
 from blocksight.referee import Referee
 from blocksight.webui.app import create_app, open_services
+from tests.engine.blokus.follow.tabletop import OPENING, RED, piece
 from tests.material import bare_table, form
 
 PHOTO = bare_table()
@@ -106,6 +107,13 @@ def test_a_lake_that_is_packed_away_keeps_its_score_and_the_players_are_asked():
     for left in range(8, -1, -2):
         game = showing(phone, lake, moves[:left])
         assert ([side.score for side in game.verdict.sides], looks_over(game)) == ([5, 5], True)
+
+
+def test_a_larger_piece_over_the_place_of_one_taken_back_is_not_that_piece_again():
+    phone, longer = Phone(), piece(RED, "q2 p2 o2 n2 m2")
+    for board in (*(OPENING[:count] for count in range(9)), OPENING[:6], [*OPENING[:6], longer]):
+        game = showing(phone, SETS[2], board)
+    assert game.record.as_played()[1] == [*OPENING[:6], longer]
 
 
 @pytest.mark.parametrize("is_let_stand", [False, True])

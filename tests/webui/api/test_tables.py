@@ -255,6 +255,12 @@ def test_the_next_game_needs_no_picture_of_the_empty_board(host):
     assert table.show(OPENING[1]) == ["start", "move"]
 
 
+def test_a_game_that_opens_like_the_last_begins_with_its_second_move(table):
+    table.change(final=True)
+    assert table.show(*OPENING[:3]) == table.show(OPENING[0]) == []
+    assert table.show(*OPENING[:2]) == ["start", "move", "move"]
+
+
 def test_a_person_can_reopen_a_game_or_start_a_new_one(table, host):
     table.change(final=True)
     table.change(final=False)
