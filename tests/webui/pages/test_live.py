@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from benchmarks.serving import DESKTOP, LAN_NAME, launch_chromium
 from blocksight.engine.blockness import default_kit, position_after
-from blocksight.engine.blokus import legal_moves
+from blocksight.engine.blokus import DUO, legal_moves
 from blocksight.engine.blokus import position_after as board_after
 from tests.engine.blokus.follow.tabletop import BLUE, OPENING, THIRD_ROUND
 from tests.stills import SIDE_BY_SIDE, still
@@ -143,6 +143,8 @@ def test_a_foul_is_in_view_without_scrolling_and_is_let_stand_or_corrected(open_
     expect(page.locator("#question")).to_be_empty()
     more(page, "Moves so far")
     expect(page.locator(".log li").first).to_contain_text("Foul")
+    press(page, "Close", "Undo")
+    expect(page.locator("h1")).to_have_text("Yellow must put it right")
 
 
 def test_a_hint_goes_when_the_board_moves_on_but_a_name_being_typed_stays(open_page, server):
@@ -189,6 +191,15 @@ def test_packing_up_asks_whether_the_game_is_over_and_keeps_the_score(open_page,
     assert page.locator(".screen .primary").all_inner_texts() == ["Yes, game over"]
     press(page, "Yes, game over")
     assert heard(page) == ["The game is over. Ann wins. By 5 points."]
+
+    press(page, "Play on")
+    expect(page.locator("h1")).to_contain_text("to move")
+    table.show(*OPENING[1:])
+    expect(page.locator("h1")).to_have_text("Is the game over?")
+    SeenTable(store, DUO, table.id)
+    press(page, "It was over", "Players")
+    expect(page.get_by_label("Who played purple?")).to_be_visible()
+    assert store.games.get(table.stored.id).game.is_final
 
 
 def test_a_photo_that_did_not_arrive_is_offered_again_with_no_stale_cause(open_page, server):

@@ -14,6 +14,9 @@ const SCORING_HELP = {
   basic: "The fewest squares left wins.",
 };
 
+/** The first of a game's sets of tiles that fits the colours seen so far, if it has several. */
+export const tileSetOf = ({ tile_names: seen }, view) => view.tileSets.find((set) => Object.keys(seen).every((colour) => set[colour] === seen[colour]));
+
 /** What the players have said of the single square, to take back. */
 function singleLastFields(session, palette) {
   const { options, answer } = session.game;
@@ -52,7 +55,7 @@ export function openPlayers(session, view, games) {
     showChanged(choices, [options, seatingState(game), position.tile_names, position.over_own_end], () => [
       seatingFields(session, palette, { withPairs: true }),
       view.tileSets.length > 0 && dropdown("Tiles", view.tileSets.map((set, at) => [String(at), setName(set)]),
-        String(view.tileSets.findIndex((set) => setName(set) === setName(position.tile_names))), (at) => session.edit({ board: [{ tileNames: view.tileSets[at] }] })),
+        String(view.tileSets.indexOf(tileSetOf(position, view))), (at) => session.edit({ board: [{ tileNames: view.tileSets[at] }] })),
       view.houseRules(position, (correction) => session.edit({ board: [correction] })),
       rules.has_scoring_choice && html("fieldset", { class: "field" },
         html("legend", {}, "Scoring"),

@@ -7,7 +7,7 @@ import { openCorrection } from "../game/correction.js";
 import { showDetails } from "../game/details.js";
 import { isNamed } from "../game/names.js";
 import { cardsOf, foulPicture, showCard } from "../game/notices.js";
-import { openPlayers } from "../game/players.js";
+import { openPlayers, tileSetOf } from "../game/players.js";
 import { showScores } from "../game/score-sheet.js";
 import { GameSession } from "../game/session.js";
 import { share } from "../game/share-picture.js";
@@ -23,20 +23,28 @@ const SETTING_UP_MOVES = 4;
 /** The scores are the record's, but the board that is drawn and corrected is the one that lies there. */
 class TableSession extends GameSession {
   pending = null;
+  #view;
+
+  constructor(game, view) {
+    super(game, view);
+    this.#view = view;
+  }
 
   get game() {
     const game = super.game;
-    return { ...game, position: asShown({ game, pending: this.pending }).position };
+    const { position } = asShown({ game, pending: this.pending });
+    return { ...game, position: { ...position, tile_names: tileSetOf(position, this.#view) ?? position.tile_names } };
   }
 
   saveBoard(position) { return this.replace((revision) => api("PATCH", `/games/${this.game.id}`, { position, revision })); }
 }
 
-/** Returns a function that draws the link's play, for as long as it is this game. */
-export function followGame(link, games, view, sound) {
+/** Returns a function that draws the link's play, for as long as it is this game. `earlier` is the one that lay there before. */
+export function followGame(link, games, view, sound, earlier) {
   let { play } = link;
   /** The board on which the players said that the game is not over. */
   let playsOnFrom = null;
+  let unended = earlier && !earlier.final && earlier.answer.winners.length > 0 && earlier.id;
   const [session, seat] = [new TableSession(play.game, view), new Seat(link, draw)];
   const boardNow = () => JSON.stringify(view.piecesOf(session.game.position));
   const end = () => session.edit({ final: true });
@@ -53,7 +61,7 @@ export function followGame(link, games, view, sound) {
       // The table keeps no picture of a board from which pieces are missing.
       build: () => notice("bad alert", null, isMoved ? html("p", {}, line) : foulPicture(session, { ...view, foulLine: () => line }, foul),
         html("div", { class: "actions" },
-          button("Let it stand", reporting(() => link.letStand(place))), button("It was misread", () => correct(foul.cells[0])))),
+          button("Let it stand", reporting(() => session.replace(() => link.letStand(place).then(() => link.play.game)))), button("It was misread", () => correct(foul.cells[0])))),
     };
   }
 
@@ -65,13 +73,25 @@ export function followGame(link, games, view, sound) {
         button("Not yet", () => draw(playsOnFrom = boardNow())), button([icon("flag"), "Yes, game over"], end, { class: "primary" }))),
   });
 
+  async function endEarlier() {
+    const { revision } = await api("GET", `/games/${unended}`);
+    await api("PATCH", `/games/${unended}`, { revision, final: true });
+    draw(unended = null);
+  }
+
+  const unendedCard = () => unended && {
+    key: unended,
+    build: () => notice("", null, html("p", {}, "The game before this one was never ended, so it is not in the standings."),
+      html("div", { class: "actions" }, button("Leave it", () => draw(unended = null)), button("It was over", reporting(endEarlier)))),
+  };
+
   /** In mid-game the next look will most likely settle a doubt, so only the end asks about one. */
   function cardFor(now, game, palette) {
     const alerts = openAlerts(now, game);
     if (game.final || session.trouble || session.clash) return cardsOf(session, view, palette, { fouls: false })[0];
     if (now.isWaiting) return null;
     if (alerts.length) return alertCard(alerts.at(-1), game, palette);
-    return now.looks_over ? overCard() : seatCard(seat, view, palette, () => seat.keepAsLaid());
+    return now.looks_over ? overCard() : seatCard(seat, view, palette, () => seat.keepAsLaid()) || unendedCard();
   }
 
   function marksFor({ log, pending, offer }, fouls) {
@@ -91,11 +111,14 @@ export function followGame(link, games, view, sound) {
     const actions = {
       players: ["people", "Players", () => openPlayers(session, view, games)],
       computer: ["bulb", "Computer", () => openSeats(session, view)],
+      reopen: ["undo", "Play on", () => session.edit({ final: false })],
       share: ["share", "Share", reporting(() => share(session, view))],
     };
     const isSettingUp = !isWaiting && !card && play.log.length < SETTING_UP_MOVES && !Object.keys(game.computer).length;
     const isUnnamed = !isNamed(session.game);
-    const next = game.final ? [isUnnamed ? "players" : "share"] : isSettingUp ? [isUnnamed && "players", canBeSeated(game) && "computer"].filter(Boolean) : [];
+    const next = (game.final
+      ? [game.options.stopped && "reopen", isUnnamed ? "players" : "share"]
+      : isSettingUp ? [isUnnamed && "players", canBeSeated(game) && "computer"] : []).filter(Boolean);
 
     showChanged(byId("verdict"), [title, colours, line, badges], () =>
       html("div", {}, html("h1", {}, colours.map(palette.swatch), title), html("p", { class: "row small" }, line && html("span", {}, line), badges.map(badge))));
@@ -104,7 +127,7 @@ export function followGame(link, games, view, sound) {
     showChanged(byId("board"), [game.position, game.photos, marks], () => boardPicture(view, game, palette, "The board as the referee has it", marks));
     showChanged(byId("counts"), counts?.key ?? null, () => counts && counts.build());
     showChanged(byId("actions"), [game.id, next, Boolean(card)], () =>
-      next.map((name) => actions[name]).map(([picture, label, action]) => button([icon(picture), label], action, { class: game.final && !card && "primary" })));
+      next.map((name) => actions[name]).map(([picture, label, action], at) => button([icon(picture), label], action, { class: game.final && !card && at === next.length - 1 && "primary" })));
     const moreButtons = [
       ["pointer", "Correct", () => correct()],
       ...["players", !game.final && "computer", game.final && "share"].filter((name) => name && !next.includes(name)).map((name) => actions[name]),

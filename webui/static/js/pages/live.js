@@ -34,7 +34,7 @@ function showPlay() {
   const { play, status } = link;
   if (play === shownPlay && (!play || status.waiting === wasWaiting)) return;
   if (!play) return location.reload(); // the game was deleted
-  if (play.game.id !== shownPlay?.game.id) drawPlay = followGame(link, games, views[play.game.game], sound);
+  if (play.game.id !== shownPlay?.game.id) drawPlay = followGame(link, games, views[play.game.game], sound, shownPlay?.game);
   byId("table").classList.add("begun");
   for (const section of document.querySelectorAll(".with-game")) section.hidden = false;
   [shownPlay, wasWaiting] = [play, status.waiting];

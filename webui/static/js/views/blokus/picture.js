@@ -15,12 +15,14 @@ export function layersOf(game, rules, palette, { overPhoto, doubts, fouls = [], 
   const [photo, size] = [overPhoto && photoOf(game), position.grid.length];
   const [plane, labels] = [photo ? photo.plane : FLAT, isBare ? 0 : LABEL_CELLS];
   const rim = [[-labels, 0], [size, 0], [size, size + labels], [-labels, size + labels]].map((point) => plane.project(...point));
+  // Only two of Duo's four possible start squares are marked, and both are covered after a move each.
+  const starts = rules.colours.length === 2 && new Set(position.grid.join("")).size > 2 ? [] : rules.starts;
   return {
     plane,
     viewBox: boxAround(rim, MARGIN_CELLS * plane.unit),
     ground: photo && photo.picture(),
     marks: svg("g", {},
-      photo ? drawOverlay(plane, position.grid, palette) : drawBoard(position.grid, palette, rules.starts),
+      photo ? drawOverlay(plane, position.grid, palette) : drawBoard(position.grid, palette, starts),
       !isBare && drawCoordinates(plane, size, Boolean(photo)),
       latest && drawCursor(plane, latest),
       placement && drawPlacement(plane, placement, others, palette.look(placement.colour)),
