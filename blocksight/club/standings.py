@@ -74,7 +74,7 @@ class League:
                     "why": why,
                 }
                 for result, why in reversed(chosen)
-                if why and result.begun_at >= since
+                if why and result.seats and result.begun_at >= since
             ]
             return Standings(tally.best(MAX_LISTED), len(counted), left_out)
 

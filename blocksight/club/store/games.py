@@ -18,8 +18,11 @@ from blocksight.model.stamps import new_id, now
 # Between batches of a long export, other requests get their turn at the database.
 _BATCH = 200
 _AFTER_EVERY_TIME = "~"
+# A table's game begins with its empty board, but is in the history only from its first piece.
 _NEWEST_FIRST = """
     FROM games WHERE deleted_at IS NULL AND begun_at >= ? AND (played_at, id) < (?, ?)
+    AND (json_array_length(summary, '$.result.places')
+        OR NOT EXISTS (SELECT 1 FROM tables WHERE game_id = games.id))
     ORDER BY played_at DESC, id DESC LIMIT ?"""
 
 

@@ -9,7 +9,9 @@ from PIL import Image
 
 from blocksight import BlocksightError, Club
 from blocksight.model.stamps import fingerprint
+from tests.engine.blokus.follow.tabletop import OPENING
 from tests.material import failure_of, form, samples_of
+from tests.stills import still
 
 NAMES = {"blue": "Ann", "yellow": "Bo", "red": "Cy", "green": "Di"}
 
@@ -121,3 +123,11 @@ def test_the_settings_hold_for_reading_too_and_an_unknown_field_is_refused(host,
     assert club.add(sample.path).answer.scoring == "basic"
     refusal = host.post("/api/v1/read", data=form(sample.data, scorring="basic"))
     assert failure_of(refusal) == (400, "bad-option")
+
+
+def test_a_table_that_has_seen_only_its_empty_board_is_not_in_the_history(host, club):
+    table = host.post("/api/v1/tables").location
+    assert host.post(f"{table}/photos", data=form(still())).json["play"]
+    assert (club.games(), club.standings().left_out) == ([], [])
+    host.post(f"{table}/photos", data=form(still(OPENING[0])))
+    assert len(club.games()) == len(club.standings().left_out) == 1
