@@ -69,7 +69,8 @@ def retold(
         new = [each for each in new if each != twin]
     told = _with_moves(record, new, earliest, seen, 0)
     if told.now.fouls or _misfit(told.position, seen):
-        told = _with_moves(record, new, earliest, seen, CHANGES_RETOLD)
+        anew = _with_moves(record, new, earliest, seen, CHANGES_RETOLD)
+        told = min(anew, told, key=lambda each: _misfit(each.position, seen))
     record = _with_first_round_sorted(told, since)
     for colour in record.position.colours:
         record = with_ends_seen(record, colour, seen, colour in sure_ends)
