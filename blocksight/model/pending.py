@@ -49,7 +49,7 @@ def after_look(game: Game, record: Any) -> Game:
         return game
     seen = replace(game.with_record(record), pending=None)
     if _is_better_look(game, seen):
-        return seen
+        return replace(seen, is_reopened=game.is_reopened)
     kept = _up_to_last_legal_move(seen) if _is_play(game, as_it_lies(game), seen) else game
     return seen if kept is seen else replace(kept, pending=Pending(record, seen.stood))
 
