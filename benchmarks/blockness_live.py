@@ -20,16 +20,7 @@ from unittest.mock import patch
 
 from benchmarks.blockness_photos import frame_change, moved_arch, moved_hole
 from blocksight.calibration.profile import Profile
-from blocksight.engine.blockness import (
-    Arch,
-    End,
-    Kit,
-    Move,
-    Position,
-    Rules,
-    legal_moves,
-    position_after,
-)
+from blocksight.engine.blockness import Arch, End, Kit, Move, Position, Rules, legal_moves
 from blocksight.engine.blockness.fouls import Rule, why_illegal
 from blocksight.engine.blockness.position import DIRECTIONS
 from blocksight.engine.blockness.rules import can_move, pieces_left
@@ -40,6 +31,7 @@ from blocksight.vision.blockness.detect.view import LakeView, view_lake
 from blocksight.vision.photo import load_photo
 from training.blockness.games import Game
 from training.blockness.kits import random_game, random_kit
+from training.blockness.playout import position_after
 from training.blockness.render import render
 
 FIRST_SEED = 8_000_000_000  # far from the seeds that training uses

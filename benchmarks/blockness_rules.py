@@ -20,12 +20,12 @@ from blocksight.engine.blockness import (
     default_kit,
     legal_moves,
     play_out,
-    position_after,
 )
 from blocksight.engine.blockness.audit import audit
 from blocksight.engine.blockness.hints import hint
-from blocksight.engine.blockness.playout import any_move, low_pieces_first
+from blocksight.engine.blockness.playout import low_pieces_first
 from training.blockness.kits import random_kit
+from training.blockness.playout import any_move, position_after
 
 Box = tuple[Hole, Hole]
 

@@ -18,13 +18,15 @@ from typing import Any
 from blocksight.engine import blockness
 from blocksight.engine.blockness import hints
 from blocksight.engine.blockness.kit_format import default_kit
-from blocksight.engine.blockness.playout import play_out, position_after
-from blocksight.engine.blokus import VARIANTS, Move, Position, largest_first, playout
+from blocksight.engine.blockness.playout import play_out
+from blocksight.engine.blokus import VARIANTS, Move, Position
 from blocksight.engine.blokus.hint import suggest
 from blocksight.engine.blokus.judge import judge
 from blocksight.engine.blokus.notation import parse_cells
 from blocksight.engine.blokus.record import Record
 from blocksight.engine.options import Options
+from training.blockness.playout import position_after
+from training.blokus.playout import largest_first, playout
 
 ANSWERING = """
 import blocksight, json, sys

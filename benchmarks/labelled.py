@@ -59,10 +59,8 @@ def labelled_photos(folder: Path) -> list[Labelled]:
             label = (
                 json.loads(beside.read_bytes()) if beside.exists() else labels.get(file.name, {})
             )
-        elif file == beside and (export := json.loads(file.read_bytes())).get("saved", {}).get(
-            "photos"
-        ):
-            label = export
+        elif file == beside and '"photos": ["' in (text := file.read_text("utf-8")):
+            label = json.loads(text)  # a game that the web app exported
         if "grid" in label:
             grid = _with_stand_ins(label["grid"], label.get("stand_ins", ()))
             found.append(Labelled(file, grid, label.get("corners")))

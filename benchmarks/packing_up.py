@@ -12,15 +12,17 @@ from random import Random
 from typing import Any
 
 from blocksight.engine import blockness
-from blocksight.engine.blokus import CLASSIC, DUO, Bitboard, from_cells, playout
+from blocksight.engine.blokus import CLASSIC, DUO, Bitboard, from_cells
 from blocksight.model.game import Game
 from blocksight.referee import Referee
 from blocksight.vision.arrays import Bgr, Floats
 from blocksight.vision.blockness.locate.camera import Camera, transform
 from training.blockness import games
+from training.blockness import playout as blockness_playout
 from training.blockness.kits import random_game, random_kit
 from training.blockness.render import render
 from training.blockness.scene import Scene as LakeScene
+from training.blokus.playout import playout
 from training.blokus.scene import Scene
 from training.blokus.video import ROOM_LIGHT, Film, camera_over
 from training.blokus.video_script import Beat
@@ -49,7 +51,7 @@ class LakeStage:
 
     def _scene(self, pieces: Sequence[blockness.Move]) -> LakeScene:
         """Each head and tail is on the newest segment that has carried it."""
-        position = blockness.position_after(pieces)
+        position = blockness_playout.position_after(pieces)
         return games.Game(self.seed, self.kit, position).scene(self.tilt, self.heading)
 
 

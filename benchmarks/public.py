@@ -29,7 +29,7 @@ from benchmarks.server import (
 )
 from benchmarks.serving import Served, anew, measure_parts, serving
 from blocksight.club.club import Club
-from blocksight.engine.blokus import CLASSIC, Position, playout
+from blocksight.engine.blokus import CLASSIC, Position
 from blocksight.engine.blokus.record import Record
 from blocksight.engine.options import Options
 from blocksight.games import game_named
@@ -38,6 +38,7 @@ from blocksight.model.stamps import new_id
 from blocksight.webui.access import HOST_COOKIE
 from blocksight.webui.keys import CODE_LIFETIME, Keys, club_id_in
 from training.blokus.camera import Camera
+from training.blokus.playout import playout
 from training.blokus.scene import Scene
 from training.blokus.video_stage import RenderedStage
 

@@ -11,12 +11,13 @@ from collections.abc import Sequence
 from random import Random
 from statistics import fmean, median
 
-from blocksight.engine.blokus import VARIANTS, Move, Position, open_corners, playout
+from blocksight.engine.blokus import VARIANTS, Move, Position, open_corners
 from blocksight.engine.blokus.game import GameState
 from blocksight.engine.blokus.judge import judge
 from blocksight.engine.blokus.record import Record
 from blocksight.engine.blokus.review import turning_points
 from blocksight.engine.options import Options
+from training.blokus.playout import playout
 
 FIRST_SEED = 5000
 MOVES_WEIGHED, PLAYOUTS = 8, 30

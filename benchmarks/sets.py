@@ -18,6 +18,8 @@ from blocksight.engine.blokus.moves import placements
 from blocksight.engine.blokus.progress import FEW_PLACEMENTS
 from blocksight.engine.blokus.record import Record
 from blocksight.games.protocol import Look
+from training.blockness import playout as blockness_playout
+from training.blokus import playout as blokus_playout
 
 
 class Set(Protocol):
@@ -64,7 +66,7 @@ class Tiles:
     def legal_moves(self, board: Sequence[blokus.Move], colour: blokus.Colour) -> list[blokus.Move]:
         played = {move.piece for move in board if move.colour == colour}
         return blokus.legal_moves(
-            blokus.position_after(board, self.variant),
+            blokus_playout.position_after(board, self.variant),
             colour,
             pieces=[piece for piece in blokus.PIECES if piece not in played],
             start=self.variant.conventional_starts[colour],
@@ -79,7 +81,7 @@ class Tiles:
     def misplaced(
         self, board: Sequence[blokus.Move], move: blokus.Move, rng: Random
     ) -> blokus.Move | None:
-        own = blokus.position_after(board, self.variant).cells_of(move.colour)
+        own = blokus_playout.position_after(board, self.variant).cells_of(move.colour)
         return self._over(edge_neighbours(own), board, move, rng)
 
     def slid(
@@ -94,12 +96,12 @@ class Tiles:
         return Counter(move.colour.value for move in board for _ in move.cells)
 
     def look(self, board: Sequence[blokus.Move]) -> Look:
-        return _TilesLook(blokus.position_after(board, self.variant))
+        return _TilesLook(blokus_playout.position_after(board, self.variant))
 
     def _over(
         self, cells: int, board: Sequence[blokus.Move], move: blokus.Move, rng: Random
     ) -> blokus.Move | None:
-        free = self.variant.board & ~blokus.position_after(board, self.variant).occupied
+        free = self.variant.board & ~blokus_playout.position_after(board, self.variant).occupied
         masks = placements(free, cells & free, [move.piece] if move.piece else [])
         return blokus.Move(move.colour, rng.choice(masks)) if masks else None
 
@@ -128,7 +130,7 @@ class Monsters:
 
     def legal_moves(self, board: Sequence[blockness.Move], colour: str) -> list[blockness.Move]:
         rules = blockness.Rules(self.kit, self.players)
-        return blockness.legal_moves(blockness.position_after(board), colour, rules)
+        return blockness.legal_moves(blockness_playout.position_after(board), colour, rules)
 
     def is_skip_a_foul(self, board: Sequence[blockness.Move], colour: str) -> bool:
         return self.has_kit
@@ -161,12 +163,14 @@ class Monsters:
         return Counter(move.colour for move in board)
 
     def look(self, board: Sequence[blockness.Move]) -> Look:
-        return _LakeLook(blockness.position_after(board), self.kit if self.has_kit else None)
+        return _LakeLook(
+            blockness_playout.position_after(board), self.kit if self.has_kit else None
+        )
 
     def _shifted(
         self, board: Sequence[blockness.Move], move: blockness.Move, steps: list[tuple[int, int]]
     ) -> list[blockness.Move]:
-        taken, moves = blockness.position_after(board).skyline.keys(), []
+        taken, moves = blockness_playout.position_after(board).skyline.keys(), []
         for down, right in steps:
             near, far = ((row + down, column + right) for row, column in (move.near_foot, move.to))
             arch = replace(move.arch, holes=(near, far))

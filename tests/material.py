@@ -10,9 +10,9 @@ from random import Random
 import cv2
 from PIL import ExifTags, Image
 
-from blocksight.engine.blokus import CLASSIC, playout, position_after
-from blocksight.engine.blokus.playout import largest_first
+from blocksight.engine.blokus import CLASSIC
 from blocksight.games.saved import game_from_dict
+from training.blokus.playout import largest_first, playout, position_after
 
 SAMPLES = Path(__file__).resolve().parents[1] / "sample_images"
 RELEASES = Path(__file__).with_name("releases")

@@ -15,9 +15,10 @@ import cv2
 from benchmarks.physical import studio
 from benchmarks.physical.blockness_monsters import UNFAMILIAR
 from benchmarks.physical.blockness_scene import PICTURE_SIZE, Table, lay_table
-from blocksight.engine.blockness import default_kit, position_after
+from blocksight.engine.blockness import default_kit
 from blocksight.engine.blockness.formats.positions import position_to_dict
 from training.blockness.kits import random_game, random_kit
+from training.blockness.playout import position_after
 
 FOLDER = Path(".cache/blockness-physical")
 GAMES = 32

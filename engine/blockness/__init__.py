@@ -2,13 +2,12 @@
 
 from blocksight.engine.blockness.kit import Kit, PieceSet
 from blocksight.engine.blockness.kit_format import default_kit, kit_from_dict, kit_to_dict
-from blocksight.engine.blockness.playout import play_out, position_after
+from blocksight.engine.blockness.playout import play_out
 from blocksight.engine.blockness.position import Arch, End, Hole, Move, Piece, Position
 from blocksight.engine.blockness.rules import (
     OverOwnEnd,
     Rules,
     can_move,
-    is_finished,
     legal_moves,
     pieces_left,
 )
@@ -26,11 +25,9 @@ __all__ = [
     "Rules",
     "can_move",
     "default_kit",
-    "is_finished",
     "kit_from_dict",
     "kit_to_dict",
     "legal_moves",
     "pieces_left",
     "play_out",
-    "position_after",
 ]

@@ -1,6 +1,6 @@
-"""Whole seeded games, for renders, tests and benchmarks."""
+"""Playing a game out to its end, at random."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from random import Random
 
 from blocksight.engine.blockness.position import Move, Position
@@ -10,10 +10,6 @@ Player = Callable[[Position, list[Move], Random], Move]
 
 # People keep their tall segments for later: each level makes a move this much less likely.
 TALL_PIECE_RELUCTANCE = 0.3
-
-
-def any_move(position: Position, moves: list[Move], rng: Random) -> Move:
-    return rng.choice(moves)
 
 
 def low_pieces_first(position: Position, moves: list[Move], rng: Random) -> Move:
@@ -39,10 +35,3 @@ def play_out(
                 position = position.after(played[-1])
         if len(played) == played_before:
             return played
-
-
-def position_after(moves: Iterable[Move]) -> Position:
-    position = Position()
-    for move in moves:
-        position = position.after(move)
-    return position

@@ -70,12 +70,6 @@ def can_move(position: Position, colour: str, rules: Rules) -> bool:
     return next(_moves(position, colour, rules), None) is not None
 
 
-def is_finished(position: Position, rules: Rules) -> bool:
-    """True when monsters are on the lake and none of them can grow."""
-    colours = position.colours
-    return bool(colours) and not any(can_move(position, colour, rules) for colour in colours)
-
-
 def _moves(position: Position, colour: str, rules: Rules) -> Iterator[Move]:
     if colour in position.colours:
         pieces = sorted(set(pieces_left(position, colour, rules.kit)))

@@ -4,7 +4,6 @@ from blocksight.engine.blokus.audit import Fault, audit, colour_faults
 from blocksight.engine.blokus.bitboard import Bitboard, from_cells, regions, to_cells
 from blocksight.engine.blokus.moves import Move, can_move, legal_moves, open_corners, start_squares
 from blocksight.engine.blokus.pieces import PIECE_BY_NAME, PIECES, Piece, piece_of
-from blocksight.engine.blokus.playout import largest_first, playout, position_after, random_player
 from blocksight.engine.blokus.position import Position
 from blocksight.engine.blokus.rules import Rule, why_illegal
 from blocksight.engine.blokus.variant import CLASSIC, DUO, VARIANTS, Colour, Variant
@@ -27,13 +26,9 @@ __all__ = [
     "can_move",
     "colour_faults",
     "from_cells",
-    "largest_first",
     "legal_moves",
     "open_corners",
     "piece_of",
-    "playout",
-    "position_after",
-    "random_player",
     "regions",
     "start_squares",
     "to_cells",

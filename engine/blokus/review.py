@@ -78,7 +78,7 @@ def turning_points(
             ]
             _, reason, why = max(reasons, key=lambda each: each[0])
             name = tile_name(played.colour, record.names)
-            why += f" This move cost {name} about {cost} squares."
+            why += f" With good play after it, this move cost {name} about {cost} squares."
             found.append(TurningPoint(at + 1, played, better, cost, reason, why))
     return sorted(sorted(found, key=lambda each: -each.cost)[:MOST_MOMENTS])
 

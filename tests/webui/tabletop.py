@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from blocksight.club.store import Cause
-from blocksight.engine.blokus import CLASSIC, Colour, Move, position_after
+from blocksight.engine.blokus import CLASSIC, Colour, Move
 from blocksight.engine.blokus.bitboard import from_cells
 from blocksight.engine.blokus.follow.cell_odds import CellOdds
 from blocksight.engine.blokus.follow.explain import explain
@@ -11,6 +11,7 @@ from blocksight.engine.blokus.record import Record
 from blocksight.games import game_named
 from blocksight.model.game import Game
 from blocksight.model.pending import after_look, as_it_lies, lifted
+from training.blokus.playout import position_after
 
 
 class SeenTable:

@@ -8,7 +8,6 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from blocksight.engine.blockness import position_after
 from blocksight.vision.arrays import Floats
 from blocksight.vision.blockness.detect import rectify, volume
 from blocksight.vision.blockness.detect.rectify import RectifiedView
@@ -17,6 +16,7 @@ from blocksight.vision.lattice import Lattice
 from training.blockness.kits import random_game, random_kit
 from training.blockness.labels import Mark, Part
 from training.blockness.layout import Layout, layout_of
+from training.blockness.playout import position_after
 from training.blockness.render import Picture, render
 from training.blockness.scene import Scene, random_scene
 from training.blockness.surfaces import hsv

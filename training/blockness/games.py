@@ -5,11 +5,12 @@ from random import Random
 
 import numpy as np
 
-from blocksight.engine.blockness import Arch, Kit, Position, position_after
+from blocksight.engine.blockness import Arch, Kit, Position
 from blocksight.engine.blockness.position import neighbours
 from training.blockness.kits import random_game, random_kit
 from training.blockness.layout import layout_of
 from training.blockness.mesh import Moulding
+from training.blockness.playout import position_after
 from training.blockness.render import Picture, rasterise
 from training.blockness.scene import Scene, random_scene
 

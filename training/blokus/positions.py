@@ -14,11 +14,8 @@ from blocksight.engine.blokus import (
     Variant,
     audit,
     from_cells,
-    largest_first,
-    playout,
-    position_after,
-    random_player,
 )
+from training.blokus.playout import largest_first, playout, position_after, random_player
 
 VISIBLE_FOULS = (
     Rule.EDGE_CONTACT,

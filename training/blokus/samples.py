@@ -8,8 +8,9 @@ from random import Random
 import cv2
 
 from blocksight import load
-from blocksight.engine.blokus import CLASSIC, DUO, Position, Rule, playout, position_after
+from blocksight.engine.blokus import CLASSIC, DUO, Position, Rule
 from training.blokus.camera import Camera, board_outline
+from training.blokus.playout import playout, position_after
 from training.blokus.positions import position_with_foul
 from training.blokus.scene import Scene, grid_of
 

@@ -7,10 +7,11 @@ from random import Random
 import cv2
 import numpy as np
 
-from blocksight.engine.blokus import CLASSIC, Variant, playout, to_cells
+from blocksight.engine.blokus import CLASSIC, Variant, to_cells
 from blocksight.vision.arrays import Bgr, Floats
 from training.blokus.camera import Camera, board_outline
 from training.blokus.paint import hsv
+from training.blokus.playout import playout
 from training.blokus.scene import Scene
 from training.blokus.video_script import Beat, script
 from training.blokus.video_stage import RenderedStage, Stage

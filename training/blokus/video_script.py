@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
 
-from blocksight.engine.blokus import PIECES, Bitboard, Move, Rule, Variant, position_after
+from blocksight.engine.blokus import PIECES, Bitboard, Move, Rule, Variant
 from blocksight.engine.blokus.bitboard import edge_neighbours
 from blocksight.engine.blokus.game import GameState
 from blocksight.engine.blokus.moves import open_corners, placements, room_for
 from blocksight.engine.blokus.progress import FEW_PLACEMENTS
+from training.blokus.playout import position_after
 
 TAKE_BACK = "take-back"
 MISHAPS = (

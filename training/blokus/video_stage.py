@@ -7,10 +7,11 @@ from typing import Protocol
 import cv2
 import numpy as np
 
-from blocksight.engine.blokus import Move, Variant, position_after
+from blocksight.engine.blokus import Move, Variant
 from blocksight.engine.blokus.bitboard import edge_neighbours
 from blocksight.vision.arrays import Bgr, Floats
 from training.blokus.camera import Camera
+from training.blokus.playout import position_after
 from training.blokus.scene import Scene, grid_of
 
 # How far round a piece its shadow is taken along, in cells.

@@ -51,8 +51,3 @@ def position_from(field: Field) -> Position:
     )
     arches = tuple(arch_from(arch) for arch in field["arches"].items(MAX_ARCHES))
     return Position(arches, heads, tails)
-
-
-def position_from_dict(data: object) -> Position:
-    """Raises BlocksightError("bad-position")."""
-    return position_from(Field(data, "position", "bad-position"))

@@ -9,13 +9,14 @@ import pytest
 
 from blocksight.calibration.profile import Profile
 from blocksight.engine.blockness import default_kit
-from blocksight.engine.blokus import DUO, Position, playout
+from blocksight.engine.blokus import DUO, Position
 from blocksight.engine.blokus.record import Record
 from blocksight.export.formats import content_of
 from blocksight.games import game_named
 from blocksight.model.game import Game
 from blocksight.reading.profiles import profile_to_dict
 from tests.engine.blokus.boards import SINGLE_AS_A_LINK, SINGLE_AT_AN_END, draw
+from training.blokus.playout import playout
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from blocksight import load
-from blocksight.engine.blokus import DUO, Position, playout, position_after
+from blocksight.engine.blokus import DUO, Position
 from blocksight.engine.blokus.record import Record
 from blocksight.engine.errors import BlocksightError
 from blocksight.engine.options import Options
@@ -16,6 +16,7 @@ from blocksight.export.formats import content_of
 from blocksight.games import game_named
 from blocksight.model.game import Game
 from blocksight.reading.loading import load_all
+from training.blokus.playout import playout, position_after
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "250"))
 MOVES = tuple(playout(Random(0))[:10])

@@ -21,6 +21,7 @@ from blocksight.referee import Referee
 from blocksight.webui.app import create_app, open_services
 from tests.engine.blokus.follow.tabletop import OPENING, RED, piece
 from tests.material import bare_table, form
+from training.blokus import playout as blokus_playout
 
 PHOTO = bare_table()
 RESULT = ("sides", "places", "winners", "finished", "legal", "provisional")
@@ -118,8 +119,8 @@ def test_a_larger_piece_over_the_place_of_one_taken_back_is_not_that_piece_again
 
 @pytest.mark.parametrize("is_let_stand", [False, True])
 def test_a_foul_that_ends_the_game_can_be_put_right_until_it_is_let_stand(is_let_stand):
-    duo, phone, (*earlier, last) = SETS[0], Phone(), blokus.playout(Random(0), blokus.DUO)
-    free = blokus.DUO.board & ~blokus.position_after(earlier, blokus.DUO).occupied
+    duo, phone, (*earlier, last) = SETS[0], Phone(), blokus_playout.playout(Random(0), blokus.DUO)
+    free = blokus.DUO.board & ~blokus_playout.position_after(earlier, blokus.DUO).occupied
     moves = (blokus.Move(last.colour, mask) for mask in placements(free, free, blokus.PIECES))
     legal = duo.legal_moves(earlier, last.colour)
     foul = next(move for move in moves if move not in legal and duo.shows_end([*earlier, move]))

@@ -6,12 +6,13 @@ from random import Random
 
 import pytest
 
-from blocksight.engine.blockness import default_kit, position_after
+from blocksight.engine.blockness import default_kit
 from blocksight.model.saved import edited, position_keys
 from blocksight.referee import Referee
 from blocksight.vision.photo import load_photo
 from training.blockness.games import Game
 from training.blockness.kits import random_game
+from training.blockness.playout import position_after
 from training.blockness.render import render
 
 MOVES = random_game(Random(1), default_kit(), players=2)[1]

@@ -12,12 +12,13 @@ from blocksight.calibration.blokus.colours import learn_colours
 from blocksight.calibration.blokus.lens import learn_lens
 from blocksight.calibration.profile import Profile
 from blocksight.cli import main
-from blocksight.engine.blokus import Position, playout, position_after
+from blocksight.engine.blokus import Position
 from blocksight.engine.errors import BlocksightError
 from blocksight.vision.lens import Lens
 from blocksight.vision.photo import load_photo
 from training.blokus import tiles
 from training.blokus.camera import Camera, board_outline
+from training.blokus.playout import playout, position_after
 from training.blokus.scene import Scene, grid_of
 
 CAMERA = Camera.looking_at(20, (640, 560), cell_pixels=23, tilt=15, turn=4)

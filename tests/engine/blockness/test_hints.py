@@ -7,9 +7,10 @@ import blocksight
 from benchmarks.hints import LAKE_RULES, at_level, lake_lead
 from blocksight.engine.blockness import Rules, hints, legal_moves
 from blocksight.engine.blockness.assumed_kit import assumed_kit, lake_around
-from blocksight.engine.blockness.playout import play_out, position_after
+from blocksight.engine.blockness.playout import play_out
 from blocksight.engine.levels import LEVELS
 from training.blockness.kits import random_kit
+from training.blockness.playout import position_after
 
 
 @pytest.mark.parametrize("level", LEVELS)

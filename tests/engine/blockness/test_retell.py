@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from benchmarks.blockness_live import script_for
-from blocksight.engine.blockness import Position, Rules, default_kit, position_after
+from blocksight.engine.blockness import Position, Rules, default_kit
 from blocksight.engine.blockness.corrections import corrected
 from blocksight.engine.blockness.playout import play_out
 from blocksight.engine.blockness.record import Memory, Record
@@ -21,6 +21,7 @@ from blocksight.model.game import Game
 from blocksight.model.saved import game_to_dict
 from blocksight.referee.events import changes
 from training.blockness.kits import random_game
+from training.blockness.playout import position_after
 
 KIT = default_kit()
 _, MOVES = random_game(Random(2), KIT, players=3)

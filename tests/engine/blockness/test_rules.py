@@ -12,15 +12,14 @@ from blocksight.engine.blockness import (
     Position,
     Rules,
     default_kit,
-    is_finished,
     legal_moves,
     play_out,
-    position_after,
 )
 from blocksight.engine.blockness.audit import audit
 from blocksight.engine.blockness.fouls import why_illegal
 from blocksight.engine.blockness.record import Record
 from training.blockness.kits import random_game, random_kit
+from training.blockness.playout import position_after
 
 RULES = Rules(default_kit(), players=2)
 
@@ -138,7 +137,8 @@ def test_a_played_out_game_is_finished_legal_and_repeatable(seed):
     rules = Rules(kit, 2 + seed % 3, list(OverOwnEnd)[seed // 3 % 3])
     moves = play_out(rules, kit.colours[: rules.players], Random(seed))
     assert moves == play_out(rules, kit.colours[: rules.players], Random(seed))
-    assert is_finished(position_after(moves), rules)
+    end = position_after(moves)
+    assert end.colours and not any(legal_moves(end, colour, rules) for colour in end.colours)
     assert Record(changes=tuple(moves), kit=kit, over_own_end=rules.over_own_end).now.fouls == 0
     assert not any(audit(position_after(moves[:n]), rules) for n in range(len(moves) + 1))
 

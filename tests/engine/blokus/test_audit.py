@@ -12,15 +12,13 @@ from blocksight.engine.blokus import (
     audit,
     from_cells,
     piece_of,
-    playout,
-    position_after,
-    random_player,
     regions,
     to_cells,
     why_illegal,
 )
 from blocksight.engine.blokus.bitboard import singles, surroundings
 from tests.engine.blokus.boards import draw, lay
+from training.blokus.playout import playout, position_after, random_player
 
 
 def accuses(position, doubtful):

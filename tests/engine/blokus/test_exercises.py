@@ -13,13 +13,12 @@ from blocksight.engine.blokus import (
     from_cells,
     legal_moves,
     piece_of,
-    playout,
-    position_after,
 )
 from blocksight.engine.blokus.exercises import all_ways, misfit, piece_to_place, same_pieces
 from blocksight.engine.blokus.moves import placements
 from blocksight.engine.blokus.record import Record
 from blocksight.engine.levels import Grade
+from training.blokus.playout import playout, position_after
 
 
 def picture(shape):

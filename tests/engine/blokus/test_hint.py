@@ -3,16 +3,7 @@ from random import Random
 import pytest
 
 from benchmarks.hints import at_level, blokus_lead
-from blocksight.engine.blokus import (
-    CLASSIC,
-    DUO,
-    Colour,
-    Position,
-    legal_moves,
-    open_corners,
-    playout,
-    position_after,
-)
+from blocksight.engine.blokus import CLASSIC, DUO, Colour, Position, legal_moves, open_corners
 from blocksight.engine.blokus.choices import options_of
 from blocksight.engine.blokus.hint import search_for, suggest
 from blocksight.engine.blokus.judge import judge
@@ -20,6 +11,7 @@ from blocksight.engine.blokus.record import Record
 from blocksight.engine.errors import BlocksightError
 from blocksight.engine.options import Options
 from tests.engine.blokus.boards import draw, move
+from training.blokus.playout import playout, position_after
 
 BLUE, YELLOW, RED, GREEN = Colour
 MID_GAME = position_after(playout(Random(2))[:24])

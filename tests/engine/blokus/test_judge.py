@@ -4,15 +4,7 @@ from random import Random
 
 import pytest
 
-from blocksight.engine.blokus import (
-    CLASSIC,
-    DUO,
-    Colour,
-    Position,
-    playout,
-    position_after,
-    to_cells,
-)
+from blocksight.engine.blokus import CLASSIC, DUO, Colour, Position, to_cells
 from blocksight.engine.blokus.answers import single_last_from
 from blocksight.engine.blokus.checks import checks_of
 from blocksight.engine.blokus.formats.textgrid import parse_grid
@@ -24,6 +16,7 @@ from blocksight.engine.errors import BlocksightError
 from blocksight.engine.options import Options
 from blocksight.reading.loading import options_of
 from tests.engine.blokus.boards import SINGLE_AS_A_LINK, SINGLE_AT_AN_END, draw, lay
+from training.blokus.playout import playout, position_after
 
 BLUE, YELLOW, RED, GREEN = Colour
 FOUR_CORNERS = Record(lay(blue="a20", yellow="t20,t19", red="t1,t2,t3,t4,t5", green="a1,a2,a3"))

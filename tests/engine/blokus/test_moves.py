@@ -15,9 +15,6 @@ from blocksight.engine.blokus import (
     Rule,
     from_cells,
     legal_moves,
-    playout,
-    position_after,
-    random_player,
     why_illegal,
 )
 from blocksight.engine.blokus.game import GameState
@@ -26,6 +23,7 @@ from blocksight.engine.blokus.notation import format_cells, parse_cells
 from blocksight.engine.blokus.record import Record
 from blocksight.engine.options import Options
 from tests.engine.blokus.boards import draw, lay, move
+from training.blokus.playout import playout, position_after, random_player
 
 BLUE, YELLOW, RED, GREEN = Colour
 

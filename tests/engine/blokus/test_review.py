@@ -13,12 +13,8 @@ from blocksight.engine.blokus import (
     DUO,
     Colour,
     Position,
-    largest_first,
     legal_moves,
     open_corners,
-    playout,
-    position_after,
-    random_player,
     review,
     to_cells,
 )
@@ -26,6 +22,7 @@ from blocksight.engine.blokus.record import Record
 from blocksight.engine.blokus.review import Reason, compared, turning_points
 from blocksight.engine.blokus.search import Strength
 from blocksight.engine.options import Options
+from training.blokus.playout import largest_first, playout, position_after, random_player
 
 BLUE, YELLOW, *_ = Colour
 GAMES = int(os.environ.get("REVIEWS", "14"))
@@ -90,7 +87,7 @@ def check_claims(moment, moves, variant):
             theirs[0] < theirs[1],
         ),
         "The computer found a better move by looking ahead": ([], True),
-        f"This move cost {colour} about # square": ([moment.cost], True),
+        f"With good play after it, this move cost {colour} about # square": ([moment.cost], True),
     }
     for sentence in re.sub(r"\bno\b", "0", moment.why).removesuffix(".").split(". "):
         numbers, implied = claims[

@@ -15,8 +15,9 @@ from blocksight import BlocksightError, NoBoardError, read_photo, read_views
 from blocksight.calibration.blockness.kit import measure_segments, survey_lake
 from blocksight.calibration.blockness.pieces import assemble_kit
 from blocksight.calibration.profile import Profile
-from blocksight.engine.blockness import Arch, Position, default_kit, position_after
-from blocksight.engine.blockness.formats.positions import position_from_dict
+from blocksight.engine.blockness import Arch, Position, default_kit
+from blocksight.engine.blockness.formats.positions import position_from
+from blocksight.engine.fields import Field
 from blocksight.model.saved import edited
 from blocksight.referee import Referee
 from blocksight.vision.blockness.locate import is_plainly_a_lake
@@ -24,6 +25,7 @@ from blocksight.vision.photo import load_photo
 from tests.material import samples_of, write_film
 from training.blockness.games import Game, finished_game, stand_apart
 from training.blockness.kits import random_game
+from training.blockness.playout import position_after
 from training.blockness.render import render
 
 GAME = finished_game(100, default_kit(), players=2)
@@ -39,7 +41,7 @@ def counts_of(answer):
 
 def as_in(truth, answer):
     """The position that was read, with its holes numbered as in `truth`."""
-    read = position_from_dict(answer.to_dict())
+    read = position_from(Field(answer.to_dict()))
     change = frame_change(truth, read)
     heads = {colour: moved_hole(hole, change) for colour, hole in read.heads.items()}
     return {moved_arch(arch, change) for arch in read.arches}, heads
@@ -47,7 +49,7 @@ def as_in(truth, answer):
 
 @pytest.mark.parametrize("sample", samples_of("blockness"), ids=lambda sample: sample.path.stem)
 def test_a_sample_is_read_exactly_without_naming_the_game(sample):
-    answer, truth = read_photo(sample.path), position_from_dict(sample.truth)
+    answer, truth = read_photo(sample.path), position_from(Field(sample.truth))
     assert as_in(truth, answer) == (set(truth.arches), dict(truth.heads))
     assert (list(answer.winners), answer.legal) == (sample.truth["winners"], True)
     assert not answer.provisional
@@ -58,7 +60,7 @@ def test_a_sample_is_read_exactly_without_naming_the_game(sample):
 def test_any_light_gives_the_names_and_counts_of_daylight(light):
     four = next(each for each in samples_of("blockness") if "four" in each.path.name)
     answer = read_photo(relit(cv2.imread(str(four.path)), light, Random(1)))
-    truth = position_from_dict(four.truth)
+    truth = position_from(Field(four.truth))
     assert counts_of(answer) == {colour: len(truth.arches_of(colour)) for colour in truth.colours}
 
 

@@ -14,9 +14,9 @@ from benchmarks.labelled import labelled_photos, mark_answer
 from benchmarks.limits import as_picture
 from benchmarks.reasons import EDGES, cut_off
 from blocksight import BlocksightError, NoBoardError, read_photo, read_views
-from blocksight.engine.blokus import playout, position_after
 from training.blokus.camera import Camera, board_outline, random_camera
 from training.blokus.other_grids import OTHER_GRIDS
+from training.blokus.playout import playout, position_after
 from training.blokus.scene import Scene, grid_of
 
 SAMPLES = {p.file.stem: p for p in labelled_photos(Path(__file__).parents[3] / "sample_images")}

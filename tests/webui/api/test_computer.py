@@ -7,13 +7,14 @@ import pytest
 from blocksight.engine.blockness import default_kit
 from blocksight.engine.blockness.position import Position as Lake
 from blocksight.engine.blockness.record import Record as LakeRecord
-from blocksight.engine.blokus import CLASSIC, DUO, legal_moves, position_after
+from blocksight.engine.blokus import CLASSIC, DUO, legal_moves
 from blocksight.engine.blokus.game import GameState
 from blocksight.games import display_of, game_named
 from blocksight.model.game import Game
 from tests.engine.blokus.follow.tabletop import BLUE, GREEN, OPENING, RED, YELLOW
 from tests.stills import SIDE_BY_SIDE
 from tests.webui.tabletop import SeenTable, move_of
+from training.blokus.playout import position_after
 
 
 @pytest.fixture

@@ -6,11 +6,11 @@ import pytest
 
 from blocksight import load
 from blocksight.club.store.database import disk_full
-from blocksight.engine.blokus import position_after
 from blocksight.webui.app import create_app, open_services
 from tests.engine.blokus.follow.tabletop import BLUE, OPENING, THIRD_ROUND, piece
 from tests.material import bare_table, failure_of, form, grid, new_game
 from tests.stills import SIDE_BY_SIDE, cells_of, still
+from training.blokus.playout import position_after
 
 
 class Table:

@@ -2,8 +2,9 @@
 
 from random import Random
 
-from blocksight.engine.blokus import DUO, Rule, legal_moves, playout, position_after
+from blocksight.engine.blokus import DUO, Rule, legal_moves
 from tests.webui.tabletop import SeenTable
+from training.blokus.playout import playout, position_after
 from training.blokus.video_script import MISHAPS, script
 
 NAMES = {"blue": "Ann", "yellow": "Bo"}

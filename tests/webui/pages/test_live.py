@@ -8,9 +8,8 @@ import numpy as np
 from playwright.sync_api import expect
 
 from benchmarks.serving import DESKTOP, LAN_NAME, launch_chromium
-from blocksight.engine.blockness import default_kit, position_after
+from blocksight.engine.blockness import default_kit
 from blocksight.engine.blokus import DUO, legal_moves
-from blocksight.engine.blokus import position_after as board_after
 from tests.engine.blokus.follow.tabletop import BLUE, OPENING, THIRD_ROUND
 from tests.stills import SIDE_BY_SIDE, still
 from tests.webui.pages.browsing import (
@@ -26,7 +25,9 @@ from tests.webui.pages.browsing import (
 from tests.webui.tabletop import SeenTable, move_of
 from training.blockness.games import Game
 from training.blockness.kits import random_game
+from training.blockness.playout import position_after
 from training.blockness.render import render
+from training.blokus.playout import position_after as board_after
 
 CAMERA_RATE = 30
 # Headless Chromium has no voice. The first of these would send its words to a service.

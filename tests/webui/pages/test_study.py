@@ -11,7 +11,7 @@ from blocksight.engine import blockness
 from blocksight.engine.blockness.kit_format import default_kit
 from blocksight.engine.blockness.playout import play_out
 from blocksight.engine.blockness.record import Record as LakeRecord
-from blocksight.engine.blokus import DUO, Move, Position, largest_first, playout, review
+from blocksight.engine.blokus import DUO, Move, Position, review
 from blocksight.engine.blokus.notation import parse_cells
 from blocksight.engine.blokus.record import Record
 from blocksight.engine.blokus.search import Strength
@@ -29,6 +29,7 @@ from tests.webui.pages.browsing import (
     serious_findings,
     touch,
 )
+from training.blokus.playout import largest_first, playout
 
 BOARD = ".turn-flip-slide .board-picture > svg"
 MOVES = playout(

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from benchmarks.live_scoring import calls_of
-from blocksight.engine.blokus import CLASSIC, Colour, Move, position_after
+from blocksight.engine.blokus import CLASSIC, Colour, Move
 from blocksight.engine.blokus.bitboard import singles
 from blocksight.engine.blokus.corrections import corrected
 from blocksight.engine.blokus.follow.cell_odds import CellOdds
@@ -14,6 +14,7 @@ from blocksight.engine.blokus.notation import parse_cells
 from blocksight.engine.blokus.record import Record
 from blocksight.engine.options import Options
 from blocksight.referee.events import changes
+from training.blokus.playout import position_after
 
 BLUE, YELLOW, RED, GREEN = Colour
 

@@ -5,14 +5,7 @@ from random import Random
 
 import pytest
 
-from blocksight.engine.blokus import (
-    CLASSIC,
-    DUO,
-    PIECE_BY_NAME,
-    playout,
-    position_after,
-    random_player,
-)
+from blocksight.engine.blokus import CLASSIC, DUO, PIECE_BY_NAME
 from blocksight.engine.blokus.game import GameState
 from blocksight.engine.blokus.moves import Move, legal_moves, placements
 from blocksight.engine.errors import MismatchError
@@ -21,6 +14,7 @@ from blocksight.games.saved import game_from_dict
 from blocksight.model.game import Game
 from blocksight.model.saved import game_to_dict
 from tests.engine.blokus.follow.tabletop import Tabletop, move_call
+from training.blokus.playout import playout, position_after, random_player
 from training.blokus.video_script import MISHAPS, script
 
 SEATINGS = [(CLASSIC, 4), (CLASSIC, 4), (CLASSIC, 3), (CLASSIC, 2), (DUO, 2)]

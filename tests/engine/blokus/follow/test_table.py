@@ -2,7 +2,7 @@
 
 import pytest
 
-from blocksight.engine.blokus import Move, position_after
+from blocksight.engine.blokus import Move
 from blocksight.engine.blokus.record import Record
 from blocksight.engine.errors import CoveredError, MismatchError
 from tests.engine.blokus.follow.tabletop import (
@@ -18,6 +18,7 @@ from tests.engine.blokus.follow.tabletop import (
     piece,
     takeback_call,
 )
+from training.blokus.playout import position_after
 
 BLUES, YELLOWS, REDS, GREENS = THIRD_ROUND
 ALONGSIDE = piece(BLUE, "e18 f18")

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from blocksight.engine.blokus import CLASSIC, DUO, Colour, Position, Rule, playout
+from blocksight.engine.blokus import CLASSIC, DUO, Colour, Position, Rule
 from blocksight.engine.blokus.formats.blksgf_games import GameFile
 from blocksight.engine.blokus.formats.blksgf_reader import read_blksgf
 from blocksight.engine.blokus.formats.blksgf_writer import write_blksgf
@@ -12,6 +12,7 @@ from blocksight.engine.blokus.record import Record
 from blocksight.engine.errors import BlocksightError
 from blocksight.engine.options import Options, parse_sides
 from tests.engine.blokus.boards import draw, lay
+from training.blokus.playout import playout
 
 BLUE, YELLOW, RED, GREEN = Colour
 

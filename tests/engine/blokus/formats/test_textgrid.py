@@ -4,9 +4,10 @@ from random import Random
 import pytest
 
 from blocksight import load
-from blocksight.engine.blokus import DUO, playout, position_after, to_cells
+from blocksight.engine.blokus import DUO, to_cells
 from blocksight.engine.blokus.formats.textgrid import parse_grid
 from blocksight.engine.errors import BlocksightError
+from training.blokus.playout import playout, position_after
 
 POSITION = position_after(playout(Random(5))[:14])
 ROWS = POSITION.rows()
