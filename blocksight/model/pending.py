@@ -123,8 +123,8 @@ def _is_play(game: Game, before: Game, seen: Game) -> bool:
     A piece that was slid is no move. Nor is one that comes into view as others are disturbed.
     """
     deeds, gone = missing_from(before.entries, seen.entries), before.pieces - seen.pieces
-    has_shrunk = len(seen.pieces) < len(before.pieces)
-    if has_shrunk or (gone and any(deed.kind is EntryKind.LIFT for deed in deeds)):
+    is_laid = len(seen.pieces - before.pieces) >= max(len(gone), 1)
+    if not is_laid or (gone and any(deed.kind is EntryKind.LIFT for deed in deeds)):
         return False
     known = {entry.cells for entry in (*game.entries, *before.entries)}
     brought = _shapes(seen.entries) - (_shapes(game.entries) & _shapes(before.entries))
