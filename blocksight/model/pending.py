@@ -124,7 +124,8 @@ def _is_play(game: Game, before: Game, seen: Game) -> bool:
     """
     deeds, gone = missing_from(before.entries, seen.entries), before.pieces - seen.pieces
     is_laid = len(seen.pieces - before.pieces) >= max(len(gone), 1)
-    if not is_laid or (gone and any(deed.kind is EntryKind.LIFT for deed in deeds)):
+    unsettled = (*deeds, *missing_from(game.entries, seen.entries))
+    if not is_laid or (gone and any(deed.kind is EntryKind.LIFT for deed in unsettled)):
         return False
     known = {entry.cells for entry in (*game.entries, *before.entries)}
     brought = _shapes(seen.entries) - (_shapes(game.entries) & _shapes(before.entries))
