@@ -117,7 +117,9 @@ def test_the_highest_head_goes_when_a_correction_lowers_it():
     head = TIE["arches"][3]
     game = correct(say(lake(TIE), highest_head="green"), head, head | {"height": 1})
     assert (game.verdict.winners, remarks(game)) == (("orange",), ["answer-withdrawn"])
-    assert game.verdict.reason == "Tied on 2; orange's head is higher"
+    assert [question.kind for question in game.verdict.questions] == ["highest-head"]
+    assert game.verdict.reason == "Tied on 2; the highest head decides"
+    assert say(game, highest_head="orange").verdict.reason == "Tied on 2; orange's head is higher"
 
 
 def test_a_head_named_against_the_board_leaves_no_height_to_say_otherwise():
