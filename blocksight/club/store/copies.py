@@ -23,7 +23,7 @@ def sweep(folder: Path) -> None:
     """Remove the scratch folders that nobody is using."""
     for lock in folder.glob(f"{_SCRATCH}*/{_LOCK}"):
         with suppress(OSError):  # a lock that is held raises one too
-            with FileLock(lock, blocking=False):
+            with FileLock(lock, timeout=0):
                 pass
             shutil.rmtree(lock.parent)
 
