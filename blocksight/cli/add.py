@@ -97,7 +97,7 @@ def _report(club: Club, file: str, kept: Kept, as_json: bool) -> Status:
 
 def _day(text: str) -> str:
     try:
-        return timestamp(midday(*date.fromisoformat(text).timetuple()[:3]))
+        return timestamp(midday(date.fromisoformat(text)))
     except (ValueError, OverflowError, OSError):
         raise ArgumentTypeError("write it like 2025-03-01") from None
 

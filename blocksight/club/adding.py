@@ -135,12 +135,12 @@ def _read(
 
 def _may_be_one(earlier: StoredGame, game: Game) -> bool:
     """Whether two photos may be of one board with height, of which each hides a little."""
-    one, other = (sorted(c.score for c in g.verdict.colours.values()) for g in (earlier.game, game))
+    one, other = (sum(c.score for c in g.verdict.colours.values()) for g in (earlier.game, game))
     times = [local_time(g.played_at) for g in (earlier.game, game) if g.played_at and g.is_dated]
     return bool(
         game.framing.camera
         and earlier.game.name == game.name
-        and abs(sum(one) - sum(other)) <= len(one)
+        and abs(one - other) <= len(earlier.game.verdict.colours)
         and not (times and max(times) - min(times) > ONE_SITTING)
     )
 

@@ -83,7 +83,7 @@ class Club:
         """
         if isinstance(played_at, date):
             is_exact = isinstance(played_at, datetime)
-            played_at = (played_at if is_exact else midday(*played_at.timetuple()[:3])).isoformat()
+            played_at = (played_at if is_exact else midday(played_at)).isoformat()
         given = {"players": players and dict(players), "title": title, "played_at": played_at}
         details = {key: value for key, value in given.items() if value is not None}
         sources = photo if isinstance(photo, list) else [photo]
@@ -187,7 +187,9 @@ class Club:
 
     def save_profile(self, profile: Profile, is_chosen: bool = True) -> None:
         self.profiles.save(profile)
-        self.choose({"profile": profile.name} if is_chosen else {})
+        if is_chosen:
+            self.settings.update({"profile": profile.name})
+        self._tables.forget()
 
     def delete_profile(self, name: str) -> None:
         self.profiles.delete(name)

@@ -113,7 +113,8 @@ class League:
                     )
                 self._entries[key] = known[key]
         entries = self._entries.values()
-        first = {e.likeness: e.number for e in sorted(entries, key=lambda e: -e.number)}
+        latest_first = sorted((e for e in entries if e.likeness), key=lambda e: -e.number)
+        first = {e.likeness: e.number for e in latest_first}
         return [
             (e.result, "copy" if e.likeness and e.number > first[e.likeness] else e.why_unsettled)
             for e in entries

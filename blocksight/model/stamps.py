@@ -44,6 +44,6 @@ def ago(age: timedelta) -> str:
     return timestamp(datetime.now(UTC) - age)
 
 
-def midday(*year_month_day: int) -> datetime:
+def midday(day: date) -> datetime:
     """A date with no time: noon here, which is the same day in nearly every time zone."""
-    return datetime.combine(date(*year_month_day), time(12)).astimezone()
+    return datetime.combine(day, time(12)).astimezone()

@@ -3,7 +3,7 @@
 import json
 import re
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from pathlib import Path
 
 from blocksight.engine.errors import BlocksightError, file_errors
@@ -55,7 +55,7 @@ def date_of(photo: bytes | Path, file: str | Path) -> datetime | None:
         return datetime.strptime(name.partition("@")[2][:19], "%d-%m-%Y_%H-%M-%S").astimezone()
     for match in _DATE_IN_NAME.finditer(name):
         with suppress(ValueError):
-            return midday(*(int(part) for part in match.groups() if part))
+            return midday(date(*(int(part) for part in match.groups() if part)))
     return None
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any
 
 from blocksight import __version__
@@ -35,7 +35,7 @@ def parse(text: str) -> list[Game]:
 def _game_of(file: GameFile) -> Game:
     played_at, game_id, advice = None, file.extras.get("id"), []
     with suppress(ValueError, OverflowError, OSError):
-        played_at = timestamp(midday(*map(int, file.date.split("-", 2))))
+        played_at = timestamp(midday(date(*map(int, file.date.split("-", 2)))))
         exact = datetime.fromisoformat(file.extras.get("time", ""))
         # Unless the date has been edited; a time zone can move it by a day.
         if abs((exact - datetime.fromisoformat(played_at)).total_seconds()) < 26 * 3600:
