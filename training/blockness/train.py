@@ -6,6 +6,7 @@ Examples and checkpoints are kept in .cache/blockness, and a stopped run goes on
 import argparse
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from multiprocessing import Pool
 from pathlib import Path
@@ -17,18 +18,22 @@ import torch
 
 from blocksight.vision.arrays import Floats
 from blocksight.vision.blockness.detect import rectify, volume
+from blocksight.vision.blockness.detect.light import COLD
 from blocksight.vision.blockness.locate import MODELS, colour_planes
 from training import fine_tuning
 from training.blockness import losses, nets
 from training.blockness.examples import Example, arch_labels, make_example, make_other_board
+from training.blockness.surfaces import clouds
 from training.export import export_net
 
 CHECKPOINT_STEPS = 100
-HOLE_CROP, HOLE_BATCH, ARCH_BATCH = 112, 12, 3
+HOLE_CROP, HOLE_BATCH, ARCH_BATCH = 112, 12, 4
 # Each step changes a layer by about this share of its size.
 RATES = {"holes": 0.004, "features": 0.003, "arches": 0.01}
 FEATURE_LOSS_WEIGHT = 0.5
 BOARD_REPEATS = 3
+# Of the examples: under a coloured lamp, and partly in a hard shadow.
+LAMP_SHARE, SHADOW_SHARE = 0.3, 0.2
 
 Losses = Callable[[Any, Any, np.random.Generator], dict[str, Any]]
 
@@ -53,8 +58,7 @@ def main() -> None:
         files = pool.map(partial(_example_file, args.cache, make_example), seeds, chunksize=4)
         seeds = range(9 * 10**6, 9 * 10**6 + args.boards)
         boards = pool.map(partial(_example_file, args.cache, make_other_board), seeds, chunksize=4)
-    torch.set_num_threads(args.threads)
-    torch.set_flush_denormal(True)
+    torch.set_num_threads(1)
     torch.manual_seed(args.seed)
     cv2.setNumThreads(1)
     lakes = [file for file in files if "arches" in np.load(file)]
@@ -97,14 +101,18 @@ def train(
         done, *states = torch.load(checkpoint)
         for owner, state in zip([together, *optimisers], states, strict=True):
             owner.load_state_dict(state)
+
+    def learn(rng: np.random.Generator) -> dict[str, float]:
+        torch.set_flush_denormal(True)
+        found = losses_of(together, np.load(files[rng.integers(len(files))]), rng)
+        (torch.stack([*found.values()]).sum() / batch).backward()
+        return {name: value.item() for name, value in found.items()}
+
     recent: list[dict[str, float]] = []
     for step in range(done + 1, steps + 1):
-        rng = np.random.default_rng([args.seed, step])
         together.zero_grad()
-        for number in rng.integers(len(files), size=batch):
-            found = losses_of(together, np.load(files[number]), rng)
-            (torch.stack([*found.values()]).sum() / batch).backward()
-            recent.append({name: value.item() for name, value in found.items()})
+        with ThreadPoolExecutor(args.threads) as threads:
+            recent += threads.map(learn, np.random.default_rng([args.seed, step]).spawn(batch))
         torch.nn.utils.clip_grad_norm_(together.parameters(), 5)
         # Warm up, hold, then fall to nothing over the last two thirds.
         fine_tuning.step(optimisers, min(step / 100, 1, 1.5 * (steps + 1 - step) / steps))
@@ -114,17 +122,27 @@ def train(
             checkpoint.with_suffix(".part").replace(checkpoint)
             for name, net in named.items():
                 _export(net, args.out / f"{name}.onnx")
-            means = (f"{name} {np.mean([each[name] for each in recent]):.3f}" for name in found)
+            means = (f"{name} {np.mean([each[name] for each in recent]):.3f}" for name in recent[0])
             print(time.strftime("%X"), f"{step}/{steps}", *means, flush=True)
             recent.clear()
 
 
 def _recolouring(rng: np.random.Generator) -> Floats:
-    return (np.eye(3) + rng.normal(0, 0.05, (3, 3))) * rng.uniform(0.8, 1.25)
+    """With what the reader leaves of a warm or a cold lamp."""
+    cast = np.exp(COLD * rng.normal(0, 0.2) * (rng.random() < LAMP_SHARE))
+    return np.asarray((np.eye(3) + rng.normal(0, 0.05, (3, 3))) * cast * rng.uniform(0.8, 1.25))
 
 
 def _recoloured(bgr: Floats, mixing: Floats, rng: np.random.Generator) -> Floats:
-    mixed = (cv2.transform(bgr.astype(np.float32), mixing) + rng.uniform(-14, 8)).clip(0, 255)
+    mixed = cv2.transform(bgr.astype(np.float32), mixing)
+    if rng.random() < SHADOW_SHARE:
+        edge = clouds(rng, mixed.shape[1::-1], 2) / rng.uniform(0.02, 0.3)
+        depth = rng.uniform(0.3, 0.9) * (1 - COLD * rng.uniform(0, 0.3))  # the sky lights shade
+        mixed *= np.exp(-edge.clip(0, 1)[..., None] * depth)
+    if rng.random() < LAMP_SHARE:  # a channel that the lamp starved comes back grainy
+        grain = cv2.blur(rng.standard_normal(mixed.shape[:2], np.float32), (2, 2))
+        mixed[..., rng.choice([0, 0, 2])] += grain * rng.uniform(0, 14)
+    mixed = (mixed + rng.uniform(-14, 8)).clip(0, 255)
     return np.asarray(255 * cv2.pow(mixed / 255, np.exp(rng.normal(0, 0.08))), np.float32)
 
 

@@ -70,7 +70,7 @@ def render_messy_example(seed: int) -> Example:
     tilts, cell_pixels = (50, 70) if is_low else (0, 60), rng.uniform(11 + 7 * is_low, 22)
     camera = random_camera(rng, size, cell_pixels=cell_pixels, tilts=tilts, margin=1.5)
     labels = random_grid(rng, size, 2 if size == DUO_SIZE else 4)
-    paper = random_stand_ins(rng, size, int(rng.choice([0, 0, 2, 4])))
+    paper = random_stand_ins(rng, size, int(rng.choice([0, 2, 5, 8])) * size // 20)
     shot = scene.photograph(labels, camera, paper=paper, is_messy=True)
     labels[paper] = PAPER
     labels[sum(shot.under_mess.values()) > UNTOUCHED] = UNSURE

@@ -36,6 +36,8 @@ class Lesson:
     gets_right: Callable[[nn.Module, Example], bool]
     pool: Pool = ALL_BOARDS
     goes_on_from: Path | None = None
+    batches: int = 1
+    """In a step, side by side."""
 
 
 def _batch(pictures: Sequence[Floats]) -> Tensor:
@@ -142,7 +144,13 @@ LESSONS = {
     ),
     "locator": Lesson(nets.LOCATOR, 10_000, networks.Locator, _locator_loss, _finds_most_centres),
     "clutter": Lesson(
-        nets.CLUTTER, 3500, networks.clutter_net, _clutter_loss, _sees_the_clutter, MESSY_BOARDS
+        nets.CLUTTER,
+        12_000,
+        networks.clutter_net,
+        _clutter_loss,
+        _sees_the_clutter,
+        MESSY_BOARDS,
+        batches=2,
     ),
     "low": Lesson(
         nets.LOW_CLASSIFIER,

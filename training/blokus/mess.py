@@ -1,10 +1,10 @@
-"""What merely lies on a board: spare pieces, hands and other things, many to a picture."""
+"""What lies on a board and is no tile: paper, spare pieces, hands and other things."""
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
-from blocksight.vision.arrays import Bgr, Floats
+from blocksight.vision.arrays import Bgr, Floats, Mask
 from blocksight.vision.blokus.nets import Lying
 from training.blokus import tiles
 from training.blokus.layouts import random_shape
@@ -41,6 +41,41 @@ def make_a_mess(
             for each, mask in shown.items():
                 mask[window] = mask[window] * (1 - alpha) + alpha * (each is kind)
     return shown
+
+
+def lay_stand_ins(
+    rng: Generator, plane: Plane, canvas: Floats, cells: Mask, mould: tiles.Mould
+) -> Floats:
+    """Each piece of `cells` in its own paper, which may be as thick as a tile."""
+    u, unit = rng.uniform, plane.unit
+    count, pieces = cv2.connectedComponents(cells.astype(np.uint8), connectivity=4)
+    floor = canvas[plane.board].reshape(-1, 3)[::97]
+    colours = np.array([_paper_colour(rng, mould, np.median(floor, 0)) for _ in range(count)])
+    nearest = np.where(cells, pieces, cv2.dilate(pieces.astype(np.uint8), None))
+    paint = plane.padded(tiles.per_pixel(colours[nearest], unit))
+    gain = 1 + (clouds(rng, plane.shape, int(rng.integers(20, 120))) - 0.5) * u(0, 0.55) ** 2
+    if rng.random() < 0.25:  # folds, or squares ruled in pen
+        ruled = np.arange(len(gain)) % unit == 0
+        gain *= 1 - np.float32(u(0, 0.45)) * (ruled[:, None] | ruled)
+    mask = plane.blank()
+    mask[plane.board] = tiles.per_pixel(cells.astype(int), unit)
+    ragged = (clouds(rng, plane.shape, 45) - 0.5) * u(0, 0.6) + u(0.3, 0.75)
+    mask = np.float32(soft(mask, unit / 9) > ragged.clip(0.1, 0.95))
+    mask = shifted(mask, *rng.normal(0, unit / 22, 2))
+    height = mould.height * rng.choice([0, 0, u(0, 1)])
+    mask, paint = (plane.lifted(each, height) for each in (mask, shaded(paint, gain)))
+    return over(_shadowed(rng, canvas, mask, unit / 14), paint, mask)
+
+
+def _paper_colour(rng: Generator, mould: tiles.Mould, board: Floats) -> Floats:
+    u, tile = rng.uniform, mould.palette[rng.integers(1, len(mould.palette))]
+    return [
+        hsv(u(0, 360), u(0.05, 0.5), u(0.5, 1)),
+        hsv(u(20, 50), u(0.1, 0.5), u(0.45, 0.95)),  # cardboard
+        (tile + (1 - tile) * u(0.1, 0.7)) * np.float32(u(0.85, 1.3)),  # the nearest in the drawer
+        board * np.exp(u(-0.7, 0.2) + rng.normal(0, 0.02, 3)),
+        hsv(u(0, 360), u(0.1, 0.9), u(0.25, 1)),
+    ][rng.choice(5, p=[0.25, 0.1, 0.25, 0.27, 0.13])]
 
 
 def _piece(

@@ -110,6 +110,7 @@ def clutter_net() -> nn.Module:
         _layer(32, 32),
         _layer(32, 64, 2, 2),
         _Context(64, 32),
+        _Overview(64),
         _Context(64, 32, dilation=2),
         _Context(64, 32),
         nn.Conv2d(64, len(Lying), 1),

@@ -29,7 +29,7 @@ class Pool:
 ALL_BOARDS = Pool(CACHE / "scenes", render_example, range(2, 80))
 DUO_BOARDS = Pool(CACHE / "duo-scenes", render_duo_example, range(2, 60))
 LOW_BOARDS = Pool(CACHE / "low-scenes", render_low_example, range(1, 22), range(1))
-MESSY_BOARDS = Pool(CACHE / "messy-scenes", render_messy_example, range(1, 17), range(1))
+MESSY_BOARDS = Pool(CACHE / "messy-scenes", render_messy_example, range(1, 41), range(1))
 
 
 def render_scenes(pools: Iterable[Pool]) -> None:

@@ -12,7 +12,7 @@ from blocksight.vision.blokus.nets import Lying
 from training.blokus import boards, clutter, tiles
 from training.blokus.camera import Camera
 from training.blokus.exposure import expose
-from training.blokus.mess import make_a_mess
+from training.blokus.mess import lay_stand_ins, make_a_mess
 from training.blokus.other_grids import draw_other_grid
 from training.blokus.paint import over, shaded, shifted, soft
 from training.blokus.plane import Plane
@@ -75,7 +75,8 @@ class Scene:
         clutter.scatter_pieces(self._rng("loose"), plane, canvas, mould, rim)
         if paper is not None and paper.any():
             grid = grid * ~paper
-            canvas = clutter.lay_paper(self._rng("paper"), plane, canvas, paper, mould)
+            lay = lay_stand_ins if is_messy else clutter.lay_paper
+            canvas = lay(self._rng("paper"), plane, canvas, paper, mould)
         canvas = self._lay_tiles(plane, canvas, grid, mould, light)
         stray, hand = None, None
         if stray_piece:

@@ -4,7 +4,7 @@ A stopped run goes on from its last checkpoint. Delete .cache/blokus to start af
 """
 
 import argparse
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -50,10 +50,16 @@ def train(name: str) -> None:
         done, best, states = torch.load(checkpoint)
         for part, state in zip(parts, states, strict=True):
             part.load_state_dict(state)
+
+    def learn(rng: np.random.Generator) -> None:
+        torch.set_flush_denormal(True)
+        lesson.loss(forward, rng, examples).backward()
+
     for step in range(done + 1, lesson.steps + 1):
         pace = min(step / WARM_UP_STEPS, 1, 1.25 * (1.002 - step / lesson.steps))
         net.zero_grad()
-        lesson.loss(forward, np.random.default_rng([SEED, step]), examples).backward()
+        with ThreadPoolExecutor(lesson.batches) as threads:
+            list(threads.map(learn, np.random.default_rng([SEED, step]).spawn(lesson.batches)))
         fine_tuning.step(optimisers, pace)
         if step % CHECKPOINT_STEPS == 0:
             with torch.no_grad():
