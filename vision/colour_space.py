@@ -10,8 +10,6 @@ import numpy as np
 
 from blocksight.vision.arrays import Bgr, Floats
 
-# A gamma of 2 is near enough to every common tone curve, and a square root is quick.
-TO_LINEAR = np.arange(256, dtype=np.float32) ** 2
 # The x and y of blue, green and red, by the number that a HEIC's `nclx` tag gives them (H.273).
 SRGB, BT_2020, DISPLAY_P3 = 1, 9, 12
 PRIMARIES = {
@@ -20,22 +18,21 @@ PRIMARIES = {
     DISPLAY_P3: ((0.15, 0.06), (0.265, 0.69), (0.68, 0.32)),
 }
 D65_XYZ = (0.9505, 1.0, 1.089)
-ROWS_AT_ONCE = 32  # so that the floats stay in the processor's cache
+VALUES_AT_ONCE = 200_000  # so that the floats stay in the processor's cache
 
 
 def to_srgb(bgr: Bgr, info: Mapping[Any, Any]) -> Bgr:
-    """Convert by the primaries in Pillow's `info`: far quicker than a full ICC transform."""
+    """In place, by the primaries in Pillow's `info`: far quicker than a full ICC transform."""
     profile, tag = info.get("icc_profile"), info.get("nclx_profile", {}).get("color_primaries")
     matrix = _from_profile(profile) if isinstance(profile, bytes) and profile else _from_tag(tag)
     if matrix is None:
-        return bgr.copy()
-    converted = np.empty_like(bgr)
-    for top in range(0, len(bgr), ROWS_AT_ONCE):
-        rows = slice(top, top + ROWS_AT_ONCE)
-        linear = cv2.transform(cv2.LUT(bgr[rows], TO_LINEAR), matrix)
+        return bgr
+    for rows in np.array_split(bgr, 1 + bgr.size // VALUES_AT_ONCE):
+        # A gamma of 2 is near enough to every common tone curve, and a square root is quick.
+        linear = cv2.transform(cv2.multiply(rows, rows, dtype=cv2.CV_32F), matrix)
         cv2.threshold(linear, 0, 0, cv2.THRESH_TOZERO, linear)
-        cv2.convertScaleAbs(cv2.sqrt(linear), converted[rows])
-    return converted
+        cv2.convertScaleAbs(cv2.sqrt(linear, linear), rows)
+    return bgr
 
 
 def _from_tag(number: int | None) -> Floats | None:

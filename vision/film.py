@@ -39,6 +39,8 @@ def is_film(start: bytes) -> bool:
 
 def filmed_at(source: bytes | Path) -> datetime | None:
     """When a film was taken, if its tags say. Without a zone, it is in this computer's."""
+    if isinstance(source, bytes) and not is_film(source):
+        return None
     tags = _header(source).general_tracks[0]
     # An iPhone's own tag outlasts trimming and sharing, which write the usual one anew.
     for when in filter(None, (tags.comapplequicktimecreationdate, tags.encoded_date)):

@@ -40,9 +40,9 @@ class Lattice:
         middle, half_extent = (low + high) / 2, max(float((high - low).max()) / 2, 7)
         basis = _basis((nodes - middle) / half_extent, bumps)
         misses = project(np.linalg.inv(homography), pixels) - nodes
-        bend = np.linalg.solve(
-            basis.T @ basis + STIFFNESS * np.eye(basis.shape[1]), basis.T @ misses
-        )
+        # Not NumPy's product, whose threads then spin, and starve the nets and other photos.
+        squares = cv2.mulTransposed(basis, aTa=True) + STIFFNESS * np.eye(basis.shape[1])
+        bend = np.linalg.solve(squares, basis.T @ misses)
         return cls(homography, bend, middle, half_extent)
 
     @classmethod

@@ -6,7 +6,7 @@ import io
 import os
 import re
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -17,7 +17,7 @@ from typing import IO, Any, TypeAlias
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, UnidentifiedImageError
 
 from blocksight.engine.errors import BlocksightError, file_errors
 from blocksight.vision.arrays import Bgr
@@ -40,6 +40,17 @@ MAX_REDUCED_PIXELS = 3200**2
 STRIP_PIXELS = 4_000_000
 # What a decoder holds for each pixel, as measured. Others get the largest.
 DECODER_BYTES = {"PNG": 5, "HEIF": 12, "other": 17}
+JPEG_SCALES = {
+    8: cv2.IMREAD_REDUCED_COLOR_8,
+    4: cv2.IMREAD_REDUCED_COLOR_4,
+    2: cv2.IMREAD_REDUCED_COLOR_2,
+    0: cv2.IMREAD_COLOR,
+}
+# For each EXIF orientation: whether to transpose, and then the axis of OpenCV's flip.
+TURNS = {
+    2: (False, 1), 3: (False, -1), 4: (False, 0),
+    5: (True, None), 6: (True, 1), 7: (True, -1), 8: (True, 0),
+}  # fmt: skip
 
 SUFFIXES = {".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".avif", ".bmp", ".tif", ".tiff"}
 FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "BMP", "GIF", "TIFF")
@@ -95,13 +106,14 @@ def load_photo(source: PhotoSource, long_side: int = WORKING_LONG_SIDE) -> Photo
         return Photo(small, full.shape[1], full.shape[0], full)
     if isinstance(source, Image.Image):
         with _decoding():
-            return _photo_of(_checked(source), source.size, long_side, source)
+            return _upright(_pixels(_checked(source), long_side), source, source)
     data = file_bytes(source)
     with _opened(data) as image:
-        size, factor = image.size, max(image.size) // long_side
-        if _is_jpeg(image) and factor > 1:
-            return _photo_of(_drafted(image, data, factor), size, long_side, data)
-        return _photo_of(image, size, long_side, data)
+        if _is_jpeg(image):
+            bgr = _jpeg_pixels(data, max(image.size) // long_side, image.info)
+        else:
+            bgr = _pixels(image, long_side)
+        return _upright(bgr, image, data)
 
 
 def file_bytes(source: object) -> bytes:
@@ -223,41 +235,38 @@ def _is_jpeg(image: Image.Image) -> bool:
     return image.format in ("JPEG", "MPO")
 
 
-def _drafted(jpeg: Image.Image, data: bytes, factor: int) -> Image.Image:
+def _jpeg_pixels(data: bytes, factor: int, info: Mapping[Any, Any]) -> Bgr:
     """Decoded at the least size within `factor` of its own, on two threads if the file allows."""
+    flags = next(flag for least, flag in JPEG_SCALES.items() if factor >= least)
 
-    def decoded(image: Image.Image) -> Image.Image:
-        image.draft(None, (max(1, image.width // factor), max(1, image.height // factor)))
-        image.load()
-        return image
+    def decoded(jpeg: bytes) -> Bgr:
+        bgr = cv2.imdecode(np.frombuffer(jpeg, np.uint8), flags | cv2.IMREAD_IGNORE_ORIENTATION)
+        if bgr is None:
+            raise EOFError
+        return to_srgb(bgr, info)
 
     if not (parts := halves(data)):
-        return decoded(jpeg)
+        return decoded(data)
     with ThreadPoolExecutor(1) as other:
-        coming = other.submit(decoded, _header(parts[0]))
-        lower, upper = decoded(_header(parts[1])), coming.result()
-    whole = upper.crop((0, 0, upper.width, upper.height + lower.height))
-    whole.paste(lower, (0, upper.height))
-    return whole
+        upper, lower = other.submit(decoded, parts[0]), decoded(parts[1])
+        return np.vstack([upper.result(), lower])
 
 
-def _photo_of(
-    image: Image.Image, size: tuple[int, int], long_side: int, original: bytes | Image.Image
-) -> Photo:
-    """`size` is the image's before any reduced decoding."""
-    image.load()
-    if image.format == "TIFF":  # Pillow turns these as it loads them
-        size = image.size
+def _pixels(image: Image.Image, long_side: int) -> Bgr:
+    image.load()  # which turns a TIFF, and so changes its size
     small = _reduced_rgb(image, max(1, max(image.size) // long_side))
-    stored_size = small.size
+    return to_srgb(cv2.cvtColor(np.asarray(small), cv2.COLOR_RGB2BGR), image.info)
+
+
+def _upright(bgr: Bgr, image: Image.Image, original: bytes | Image.Image) -> Photo:
+    """`bgr` is as `image` stores it, at any size."""
+    is_transposed, flip = False, None
     # Broken tags are no reason to refuse good pixels.
-    with suppress(ValueError, TypeError, SyntaxError, OSError):
-        turn, small.info = image.getexif().get(ExifTags.Base.Orientation, 1), {}
-        small.getexif()[ExifTags.Base.Orientation] = turn
-        ImageOps.exif_transpose(small, in_place=True)
-    width, height = size if small.size == stored_size else size[::-1]
-    bgr = np.frombuffer(small.tobytes("raw", "BGR"), np.uint8).reshape(small.height, -1, 3)
-    return Photo(to_srgb(bgr, image.info), width, height, original)
+    with suppress(LookupError, ValueError, TypeError, SyntaxError, OSError):
+        is_transposed, flip = TURNS[image.getexif()[ExifTags.Base.Orientation]]
+    bgr = cv2.transpose(bgr) if is_transposed else bgr
+    width, height = image.size[::-1] if is_transposed else image.size
+    return Photo(bgr if flip is None else cv2.flip(bgr, flip, bgr), width, height, original)
 
 
 def _reduced_rgb(image: Image.Image, factor: int) -> Image.Image:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
@@ -126,8 +127,10 @@ def _read(
     views, finer = views_to_keep(sources)
     asked = PhotoRequest(settings.profile(upload.profile), upload.agreed, upload.corners)
     views = replace(views, is_film=views.is_film or upload.is_film)
-    reading = read(views, settings.game(upload.game), asked)
-    pictures = [picture_of(finer[at]) for at in reading.used]
+    with ThreadPoolExecutor(1) as other:
+        copies = [other.submit(picture_of, photo) for photo in finer]
+        reading = read(views, settings.game(upload.game), asked)
+    pictures = [copies[at].result() for at in reading.used]
     framing = reading.framing.zoomed(pictures[0].width / views.photos[reading.used[0]].width)
     answer = answer_of(replace(reading, framing=framing), settings.agreed(upload.agreed))
     return answer.played, pictures

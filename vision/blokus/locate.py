@@ -27,6 +27,7 @@ LOW_STRETCH = 0.7, 2.0
 MIN_BOARD_PIXELS = 80
 MIN_PEAK = 0.25
 PATCHES_AT_A_ZOOM = 4
+FEW_CELLS = 150  # Duo has 196
 # Below this in the search picture, rows run together and a lattice may skip one.
 SMALL_CELL_PIXELS = 9.5
 CLOSE_UP_CELLS = 28
@@ -35,9 +36,11 @@ CLOSE_UP_CELLS = 28
 def candidate_patches(photo: Photo, lens: Lens, is_futile: Callable[[], bool]) -> Iterator[Patch]:
     """Likeliest first, and lazily: most photos need only the first. Pixels are straightened.
 
-    `is_futile` is asked once, before the less likely sizes of board are tried.
+    `is_futile` is asked if few cells show at first, and before less likely sizes are tried.
     """
     for tried, zoom in enumerate(search_zooms(photo)):
+        if not tried and (cell_centres(photo, zoom)[1] > 0.5).sum() < FEW_CELLS and is_futile():
+            return
         if tried == 1:
             if is_futile():
                 return

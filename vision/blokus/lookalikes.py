@@ -28,7 +28,8 @@ def with_lookalikes(chances: Floats, cells: CellMap) -> Floats:
     unsure = np.flatnonzero(flat.max(-1) < 0.9999)
     looks = _looks(cells)
     ours, theirs = looks[unsure], looks[is_sure]
-    apart = (ours**2).sum(1)[:, None] - 2 * ours @ theirs.T + (theirs**2).sum(1)
+    # Not `@`, whose threads then spin, and starve the nets and other photos.
+    apart = (ours**2).sum(1)[:, None] - 2 * np.einsum("ik,jk", ours, theirs) + (theirs**2).sum(1)
     likeness = np.exp(-apart / looks.shape[1] / SAME_LOOK**2)
     likeness[unsure[:, None] == np.flatnonzero(is_sure)] = 0
     support = np.minimum(likeness @ flat[is_sure].round() / FULL_SUPPORT, 1)

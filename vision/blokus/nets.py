@@ -72,7 +72,7 @@ def highlight_of(bgr: Bgr) -> Floats:
 
 def net_input(bgr: Bgr, white: Floats) -> Floats:
     """Channels first, with black at -2 and `white` at 1."""
-    planes = np.ascontiguousarray(bgr.transpose(2, 0, 1), np.float32)
+    planes = np.array(cv2.split(bgr), np.float32)
     planes *= (3 / white).astype(np.float32)[:, None, None]
     planes -= 2
     return planes
