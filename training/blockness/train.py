@@ -109,10 +109,10 @@ def train(
         return {name: value.item() for name, value in found.items()}
 
     recent: list[dict[str, float]] = []
+    threads = ThreadPoolExecutor(args.threads)
     for step in range(done + 1, steps + 1):
         together.zero_grad()
-        with ThreadPoolExecutor(args.threads) as threads:
-            recent += threads.map(learn, np.random.default_rng([args.seed, step]).spawn(batch))
+        recent += threads.map(learn, np.random.default_rng([args.seed, step]).spawn(batch))
         torch.nn.utils.clip_grad_norm_(together.parameters(), 5)
         # Warm up, hold, then fall to nothing over the last two thirds.
         fine_tuning.step(optimisers, min(step / 100, 1, 1.5 * (steps + 1 - step) / steps))

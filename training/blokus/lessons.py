@@ -145,7 +145,7 @@ LESSONS = {
     "locator": Lesson(nets.LOCATOR, 10_000, networks.Locator, _locator_loss, _finds_most_centres),
     "clutter": Lesson(
         nets.CLUTTER,
-        12_000,
+        10_000,
         networks.clutter_net,
         _clutter_loss,
         _sees_the_clutter,

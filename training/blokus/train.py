@@ -55,11 +55,11 @@ def train(name: str) -> None:
         torch.set_flush_denormal(True)
         lesson.loss(forward, rng, examples).backward()
 
+    threads = ThreadPoolExecutor(lesson.batches)
     for step in range(done + 1, lesson.steps + 1):
         pace = min(step / WARM_UP_STEPS, 1, 1.25 * (1.002 - step / lesson.steps))
         net.zero_grad()
-        with ThreadPoolExecutor(lesson.batches) as threads:
-            list(threads.map(learn, np.random.default_rng([SEED, step]).spawn(lesson.batches)))
+        list(threads.map(learn, np.random.default_rng([SEED, step]).spawn(lesson.batches)))
         fine_tuning.step(optimisers, pace)
         if step % CHECKPOINT_STEPS == 0:
             with torch.no_grad():
