@@ -194,7 +194,7 @@ class _LakeLook:
         tracks = {
             place: lake_record.Track(9, at, 1, 1, (0, 0, 0), 1) for place, at in since.items()
         }
-        told = retold(record, self.position, since, (), ())
+        told = retold(record, self.position, since, ())
         return replace(told, memory=lake_record.Memory(tracks))
 
 

@@ -77,7 +77,9 @@ def read_upload(store: Store, settings: Settings, upload: Upload) -> Keep:
     first = sources[0]
     mark = upload.fingerprint or fingerprint(first if isinstance(first, bytes) else first.tobytes())
     if known := store.games.from_file(mark):
-        return lambda _: Kept(_told_again(store, known, upload))
+        return lambda after: Kept(
+            _with_newer_view(store, settings, _told_again(store, known, upload), after)
+        )
     game, pictures = _read(settings, upload, sources)
     taken = upload.taken_at or _date_of(first, upload)
     if taken and taken >= datetime.now(UTC) + MAX_AHEAD:
@@ -89,8 +91,7 @@ def read_upload(store: Store, settings: Settings, upload: Upload) -> Keep:
         if after and not store.games.from_file(mark):
             with suppress(BlocksightError):  # it is another position
                 if _may_be_one(earlier := store.games.get(after), game):
-                    marks = (*earlier.game.fingerprints, mark)
-                    earlier = replace(earlier, game=replace(earlier.game, fingerprints=marks))
+                    earlier = _from_files_of(game, earlier)
                     joined = GamePhotos(store, settings).add(earlier, sources, upload.is_film)
                     return Kept(joined, is_another_view=True)
         with store.database.writing():
@@ -134,6 +135,28 @@ def _read(
     framing = reading.framing.zoomed(pictures[0].width / views.photos[reading.used[0]].width)
     answer = answer_of(replace(reading, framing=framing), settings.agreed(upload.agreed))
     return answer.played, pictures
+
+
+def _with_newer_view(
+    store: Store, settings: Settings, known: StoredGame, after: str | None
+) -> StoredGame:
+    """A game that was here takes in the one chosen just before it, if that is another view of its
+    board and nobody has touched it."""
+    with suppress(BlocksightError):  # it is another position
+        newer, photos = store.games.get(after or known.id), GamePhotos(store, settings)
+        is_untouched = newer.revision == 1 and {*newer.game.players.items()} <= {
+            *known.game.players.items()
+        }
+        if newer.id != known.id and is_untouched and _may_be_one(known, newer.game):
+            known = photos.add(_from_files_of(newer.game, known), photos.jpegs(newer.photos))
+            store.games.delete(newer.id)
+            store.games.erase(newer.id)
+    return known
+
+
+def _from_files_of(other: Game, stored: StoredGame) -> StoredGame:
+    marks = (*stored.game.fingerprints, *other.fingerprints)
+    return replace(stored, game=replace(stored.game, fingerprints=marks))
 
 
 def _may_be_one(earlier: StoredGame, game: Game) -> bool:

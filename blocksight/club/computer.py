@@ -6,7 +6,7 @@ from functools import partial
 
 from blocksight.club.store import Store, StoredGame
 from blocksight.engine.errors import BlocksightError
-from blocksight.engine.log import EntryKind
+from blocksight.engine.log import Entry, EntryKind
 from blocksight.games import coach_of, display_of
 from blocksight.games.protocol import Placement
 from blocksight.model.game import Game
@@ -59,7 +59,8 @@ def offer_at(store: Store, table_id: str, search: Search) -> Offer | None:
     if not stored or not stored.game.computer or stored.game.is_final or is_cleared(stored.game):
         return None
     game, shown = to_play(stored.game), store.tables.offer(table_id)
-    if shown and (laid := _laid_elsewhere(stored, game, shown)):
+    has_alerts = bool(as_it_lies(stored.game).alerts)
+    if shown and not has_alerts and (laid := _laid_elsewhere(stored, game, shown)):
         return Offer(shown["move"], laid=laid)
     colour, is_sure = colour_due(game)
     if colour is None or colour not in game.computer:
@@ -68,7 +69,7 @@ def offer_at(store: Store, table_id: str, search: Search) -> Offer | None:
         return None
     occasion = _occasion(stored, game, colour)
     if not shown or shown["occasion"] != occasion:
-        if as_it_lies(stored.game).alerts:
+        if has_alerts:
             return None
         shown = {"occasion": occasion, "move": _thought(stored, game, colour, search)}
         store.tables.keep_offer(table_id, shown)
@@ -78,6 +79,13 @@ def offer_at(store: Store, table_id: str, search: Search) -> Offer | None:
 def accept_as_laid(store: Store, table_id: str) -> None:
     """The players keep the computer's piece where they put it."""
     store.tables.keep_offer(store.tables.get(table_id).id, None)
+
+
+def is_as_shown(move: Entry, shown: Json | None) -> bool:
+    """Whether it is the move of the offer that a table keeps."""
+    meant = {"colour": None, **move.details, **((shown and shown["move"]) or {})}
+    is_alike = move.colour == meant["colour"] and move.details.items() <= meant.items()
+    return is_alike and sorted(map(list, move.cells)) == sorted(meant["cells"])
 
 
 def _thought(stored: StoredGame, game: Game, colour: str, search: Search) -> Json | None:
@@ -102,8 +110,5 @@ def _laid_elsewhere(stored: StoredGame, game: Game, shown: Json) -> list[list[in
     if last is None or last.foul or not shown["move"] or last.colour != shown["move"]["colour"]:
         return None
     before = game.with_record(game.rules.without_move(game.record, last.cells))
-    cells = sorted(map(list, last.cells))
     is_its_move = _occasion(stored, before, last.colour) == shown["occasion"]
-    meant = {**last.details, **shown["move"]}
-    is_as_meant = cells == sorted(meant["cells"]) and last.details.items() <= meant.items()
-    return cells if is_its_move and not is_as_meant else None
+    return sorted(map(list, last.cells)) if is_its_move and not is_as_shown(last, shown) else None

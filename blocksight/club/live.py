@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 
+from blocksight.club.computer import is_as_shown
 from blocksight.club.pictures import picture_of
 from blocksight.club.store import Cause, ConflictError, Store, StoredGame, Visitor
 from blocksight.engine.errors import BlocksightError
@@ -141,8 +142,11 @@ class LiveTable:
                 stored = store.games.add(game, pictures or (), cause=Cause.MOVE)
             else:
                 was = self.stored.game
-                cause = Cause.MOVE if new_moves(was.entries, game.entries) else Cause.CAMERA
+                moves, shown = new_moves(was.entries, game.entries), store.tables.offer(self.id)
+                cause = Cause.MOVE if moves else Cause.CAMERA
                 game = replace(game, played_at=was.played_at)
+                if any(move.colour in was.computer and is_as_shown(move, shown) for move in moves):
+                    game = replace(game, has_computer_moved=True)
                 stored = store.games.update(self.stored, game, cause, pictures)
             store.revisions.thin_photos(stored.id)
             store.tables.seat(self.id, stored.id)

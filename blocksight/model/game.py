@@ -56,6 +56,8 @@ class Game:
     """The players say that it is another game than the earlier one with the same board."""
     computer: Mapping[str, int] = field(default_factory=dict)
     """The level of each colour that the computer plays."""
+    has_computer_moved: bool = False
+    """A piece was laid as the computer showed. That stays so when it leaves its seat."""
     place: str = ""
     """The name of the table at which it was played."""
     fingerprints: tuple[str, ...] = ()
@@ -110,7 +112,7 @@ class Game:
         reasons = {
             "reopened": self.is_reopened,
             "unfinished": not (self.is_final and verdict.places),
-            "computer": self.computer,
+            "computer": self.computer or self.has_computer_moved,
             "unnamed": not any(self.players.get(c) for side in verdict.sides for c in side.colours),
             "namesakes": self.seats.splits(verdict.side_colours),
             "question": not verdict.is_winner_sure,

@@ -48,6 +48,7 @@ def game_to_dict(game: Game) -> dict[str, Any]:
         "dated": game.is_dated,
         "distinct": game.is_distinct,
         "computer": dict(game.computer),
+        "computer_moved": game.has_computer_moved,
         "place": game.place,
         "fingerprints": list(game.fingerprints),
     }
@@ -113,6 +114,7 @@ def summary_keys(game: Game) -> dict[str, Any]:
         "result": result_keys(game),
         "dated": game.is_dated,
         "computer": dict(game.computer),
+        "computer_moved": game.has_computer_moved,
         "place": game.place,
         "unsettled": game.why_unsettled,
     }
@@ -131,6 +133,7 @@ def saved_game(kind: BoardGame, data: Json) -> Game:
         stood=_stood(saved, game),
         pending=_pending(kind, saved["pending"]) if saved["pending"].given else None,
         is_reopened=saved["reopened"].flag(),
+        has_computer_moved=saved["computer_moved"].flag(),
         is_dated=saved["dated"].flag(True),
         fingerprints=tuple(
             f.value for f in saved["fingerprints"].items(100) if is_fingerprint(f.value)

@@ -104,7 +104,7 @@ def _with_board(record: Record, board: Record) -> Record:
 
 def _amended(record: Record, position: Position) -> Record:
     before = record.position
-    record = retold(record, position, {}, [arch.holes for arch in before.arches], ())
+    record = retold(record, position, {}, [arch.holes for arch in before.arches])
     for colour in sorted({*position.colours, *position.heads, *position.tails, *before.colours}):
         ends = position.ends_of(colour)
         if ends != record.position.ends_of(colour) or ends != before.ends_of(colour):

@@ -40,18 +40,13 @@ class _History:
 
 
 def retold(
-    record: Record,
-    seen: Position,
-    since: Mapping[Place, int],
-    misread: Collection[Place],
-    sure_ends: Collection[str],
+    record: Record, seen: Position, since: Mapping[Place, int], misread: Collection[Place]
 ) -> Record:
     """The record that leads to `seen` with the fewest fouls. Raises MismatchError.
 
     An arch keeps its place in the game when its colour or height is read anew. One that has gone
     was taken back or lifted, unless its place is `misread`: then it never was. A new arch came
     after at least `since` moves, or else no earlier than the one of its colour that has gone.
-    `sure_ends` are the colours whose head and tail are plain to see.
     """
     now = {arch.holes: arch for arch in seen.arches}
     record = _relabelled(record, now)
@@ -73,7 +68,7 @@ def retold(
         told = min(anew, told, key=lambda each: _misfit(each.position, seen))
     record = _with_first_round_sorted(told, since)
     for colour in record.position.colours:
-        record = with_ends_seen(record, colour, seen, colour in sure_ends)
+        record = with_ends_seen(record, colour, seen, is_sure=False)
     return record
 
 

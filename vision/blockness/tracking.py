@@ -151,7 +151,7 @@ def _explained(record: Record, look: Candidates, overruled: frozenset[Place]) ->
         record,
         replace(belief, odds=odds, figures=expected_figures(record, look)),
         Known(record.kit, arches=arches, told=overruled | _places(record.told)),
-        lambda seen: retold(record, seen, since, misread, ()),
+        lambda seen: retold(record, seen, since, misread),
     )
     seen = told.position
     told, headward = with_figures(record, told, look)

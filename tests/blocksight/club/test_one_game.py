@@ -117,6 +117,19 @@ def test_two_photos_of_one_lake_are_one_game_and_another_lake_is_another(run, cl
         assert [len(club.store.games.get(game.id).photos) for game in club.games()] == [1, 2]
 
 
+@pytest.mark.parametrize("known_at", [0, 1])
+def test_a_new_view_chosen_with_a_known_photo_joins_its_game(run, club, tmp_path, known_at):
+    one, other, _ = samples_of("blockness")
+    Image.open(one.path).save(tmp_path / "again.jpg", quality=80)
+    known, files = club.add(one.path, title="Ours"), [tmp_path / "again.jpg"]
+    files.insert(known_at, one.path)
+    run("add", *files)
+    assert [(game.id, game.title) for game in club.games()] == [(known.id, "Ours")]
+    assert club.add(tmp_path / "again.jpg").id == known.id
+    run("add", other.path, one.path)
+    assert sorted(len(club.store.games.get(game.id).photos) for game in club.games()) == [1, 2]
+
+
 def test_the_settings_hold_for_reading_too_and_an_unknown_field_is_refused(host, club, sample):
     host.patch("/api/v1/settings", json={"scoring": "basic"})
     assert host.post("/api/v1/read", data=form(sample.data)).json["scoring"] == "basic"

@@ -11,7 +11,7 @@ from blocksight.engine.blockness import Position, Rules, default_kit
 from blocksight.engine.blockness.corrections import corrected
 from blocksight.engine.blockness.playout import play_out
 from blocksight.engine.blockness.record import Memory, Record
-from blocksight.engine.blockness.retell import retold
+from blocksight.engine.blockness.retell import retold, with_ends_seen
 from blocksight.engine.blockness.turns import turn_of
 from blocksight.engine.errors import MismatchError
 from blocksight.games import game_named
@@ -29,7 +29,10 @@ _, MOVES = random_game(Random(2), KIT, players=3)
 
 def seeing(record, position, misread=(), are_ends_plain=True):
     since = {arch.holes: len(record.moves) for arch in position.arches}
-    return retold(record, position, since, misread, position.colours if are_ends_plain else ())
+    record = retold(record, position, since, misread)
+    for colour in record.position.colours if are_ends_plain else ():
+        record = with_ends_seen(record, colour, position, is_sure=True)
+    return record
 
 
 def followed(counts, kit=KIT):
@@ -93,7 +96,7 @@ def test_the_order_of_start_segments_that_were_seen_together_is_learnt(joined_at
     since = {move.arch.holes: at * (at >= joined_at) for at, move in enumerate(MOVES)}
     record = Record(changes=tuple(reversed(MOVES[:joined_at])), kit=KIT, memory=Memory())
     for count in range(joined_at + 1, 8):
-        record = retold(record, position_after(MOVES[:count]), since, (), ())
+        record = retold(record, position_after(MOVES[:count]), since, ())
         assert record.now.fouls == 0
     assert record.moves == tuple(MOVES[:7])
 
@@ -128,7 +131,7 @@ def test_a_foul_that_is_put_right_after_the_next_move_keeps_its_turn():
         record = seeing(record, position_after(moves))
         assert record.now.fouls
     since = {MOVES[6].arch.holes: 6}
-    record = retold(record, position_after(MOVES[:8]), since, (), ())
+    record = retold(record, position_after(MOVES[:8]), since, ())
     assert (record.moves, record.now.fouls) == (tuple(MOVES[:8]), 0)
 
 

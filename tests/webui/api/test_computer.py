@@ -11,10 +11,12 @@ from blocksight.engine.blokus import CLASSIC, DUO, legal_moves
 from blocksight.engine.blokus.game import GameState
 from blocksight.games import display_of, game_named
 from blocksight.model.game import Game
-from tests.engine.blokus.follow.tabletop import BLUE, GREEN, OPENING, RED, YELLOW
+from tests.engine.blokus.follow.tabletop import BLUE, GREEN, OPENING, RED, YELLOW, piece
 from tests.stills import SIDE_BY_SIDE
 from tests.webui.tabletop import SeenTable, move_of
 from training.blokus.playout import position_after
+
+ASTRAY = piece(YELLOW, "k10")
 
 
 @pytest.fixture
@@ -58,6 +60,9 @@ def test_a_piece_laid_elsewhere_is_asked_about_and_moved_or_kept(store, ask):
     assert ask(table) == meant
     table.show(*OPENING, other)
     assert ask(table) == {**meant, "laid": [list(cell) for cell in other.cells]}
+    table.show(*OPENING, other, ASTRAY)
+    assert ask(table) is None
+    table.show(*OPENING, other)
     table.show(*OPENING, move_of(meant))
     assert ask(table)["colour"] == "yellow"
 

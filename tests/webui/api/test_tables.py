@@ -50,6 +50,16 @@ def table(host):
     return table
 
 
+@pytest.mark.parametrize(("is_as_shown", "why"), [(True, "computer"), (False, None)])
+def test_a_game_counts_only_if_the_unseated_computer_played_nothing(table, store, is_as_shown, why):
+    table.change(computer={"blue": 1}, players={"yellow": "Ann"})
+    shown = {"colour": "blue", "cells": cells_of(THIRD_ROUND[0] if is_as_shown else SIDE_BY_SIDE)}
+    store.tables.keep_offer(table.path.rpartition("/")[2], {"occasion": "", "move": shown})
+    table.show(*OPENING, THIRD_ROUND[0])
+    table.change(computer={}, final=True)
+    assert table.play["game"]["unsettled"] == why
+
+
 def test_the_game_is_in_the_history_with_its_moves_and_latest_photo(table, host):
     assert table.moves == [cells_of(move) for move in OPENING]
     assert table.play["turn"]["to_move"] == "blue"

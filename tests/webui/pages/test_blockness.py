@@ -123,7 +123,9 @@ def test_a_possible_foul_is_drawn_and_ended_by_the_players_word(open_page, game_
 def test_four_players_in_a_tie_enter_their_result_in_nine_taps(open_page, server):
     page = open_page(server.url)
     press(page, "Enter by hand", "Block Ness")
-    press(page, "Orange: 1 left", "Green: 3 left", "Purple: 1 left", "Black: 1 left")
+    press(page, "Orange: 1 left", "Green: 3 left")
+    page.reload()
+    press(page, "Purple: 1 left", "Black: 1 left")
     assert serious_findings(page) == []
     press(page, "Show the result", "Some are level", "Black and Purple")
     expect(page.locator("h1")).to_have_text("Black and Purple tie")

@@ -1,5 +1,6 @@
 """The history, the standings and the classroom's sheet, in a real browser."""
 
+import pytest
 from playwright.sync_api import expect
 
 from benchmarks.serving import DESKTOP
@@ -71,9 +72,17 @@ def test_many_photos_become_named_dated_standings(open_page, server):
     expect(page.get_by_role("table")).to_have_count(0)
 
 
-def test_two_photos_of_one_lake_chosen_together_are_one_game(open_page, server, shared):
-    page = open_page(server.url)
-    choose(page, sorted((shared / "lakes").glob("chunky-2001?.jpg")))
+@pytest.mark.parametrize("is_one_known", [False, True])
+def test_two_photos_of_one_lake_chosen_together_are_one_game(
+    open_page, server, shared, is_one_known
+):
+    page = open_page(server.url, expected=["404"])
+    photos = sorted((shared / "lakes").glob("chunky-2001?.jpg"))
+    if is_one_known:
+        choose(page, photos[1:])
+        saved_game(page)
+        page.goto(server.url)
+    choose(page, photos)
     assert len(saved_game(page)["photos"]) == 2
     assert len(server.call("GET", "/games")[1]["games"]) == 1
 

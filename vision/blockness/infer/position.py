@@ -24,6 +24,8 @@ from blocksight.vision.blockness.infer.trust import trusted
 
 # A scene that is worse by less than this may be the true one. docs/accuracy.md has how often.
 COUNT_MARGIN, HEAD_MARGIN, FOUL_MARGIN = 4.0, 4.0, 14.0
+# Players who are asked about the heads will trust the result, so the tie itself must be surer.
+TIE_COUNT_MARGIN = 7.0
 # Two tops are of one level or of two only if this many errors clear of half a step apart.
 HEIGHT_ERRORS, LEAST_HEIGHT_ERROR = 2.0, 0.05
 
@@ -67,9 +69,9 @@ class Inference:
                 yield rival
 
     def doubts(self) -> tuple[Doubt, ...]:
-        return tuple(
-            dict.fromkeys([*self.count_doubts(), *self.tie_doubts(), *self._foul_doubts()])
-        )
+        ties = [*self.tie_doubts()]
+        counts = self.count_doubts(TIE_COUNT_MARGIN if ties else COUNT_MARGIN)
+        return tuple(dict.fromkeys([*counts, *ties, *self._foul_doubts()]))
 
     def _solve(self, paints: Floats) -> None:
         self.paints, misfits = paints, colours.misfits(self.candidates, paints)

@@ -47,7 +47,7 @@ export const caveats = ({ legal, provisional }) => [
   provisional && ["warn", "Provisional"],
 ].filter(Boolean);
 
-export const computerBadge = ({ computer = {} }) => Object.keys(computer).length > 0 && ["", "Against the computer"];
+export const computerBadge = ({ computer = {}, computer_moved: hasMoved }) => (hasMoved || Object.keys(computer).length > 0) && ["", "Against the computer"];
 
 export const badge = ([tone, text]) => html("span", { class: `badge ${tone}` }, text);
 

@@ -10,7 +10,9 @@ import { sendNewGame } from "../uploads.js";
 import { refusal } from "./refusal.js";
 
 const NOT_READ = { message: "It was not read. Choose it again." };
-const ALREADY_HERE = "This photo was here already.";
+const ALREADY_HERE = "This photo was here already. Its game counts as over.";
+
+const fetched = (id) => api("GET", `/games/${id}`).catch((error) => (error.status === 404 ? null : Promise.reject(error)));
 
 /** `entries` has one {name, id, note, error} for each photo: an `id` once it is a game, and else why not. */
 async function listOf(entries, games) {
@@ -51,6 +53,9 @@ export async function addAll(files, games) {
       const game = await sendNewGame(files[at], { fields: { final: true, after: entries[at - 1]?.id }, signal, tell });
       Object.assign(entry, { id: game.id, note: game.already_here && ALREADY_HERE });
       await addRow(game, entry.note);
+      // The photo before may have been another view of this game, and has then joined it.
+      const before = game.already_here && entries[at - 1]?.id;
+      if (before && !(await fetched(before))) entries.filter(({ id }) => id === before).forEach((each) => Object.assign(each, { id: game.id, isJoined: true }));
     } catch (error) {
       if (typeof error.code !== "string") throw error;
       const { code, message, mayPass, body } = error;
@@ -76,12 +81,12 @@ export async function addAll(files, games) {
     return goTo(`/games/${entries[0].id}`);
   }
   draw({ retry });
+  if (entries.some(({ isJoined }) => isJoined)) location.reload();
 }
 
 /** Show the list again that `entries` tells of. A game that was deleted since is left out. */
 export async function showAgain(entries, games) {
-  const fetched = ({ id }) => id && api("GET", `/games/${id}`).catch((error) => (error.status === 404 ? null : Promise.reject(error)));
-  const found = await Promise.all(entries.map(fetched));
+  const found = await Promise.all(entries.map(({ id }) => id && fetched(id)));
   const { addRow, draw } = await listOf(entries.filter(({ id }, at) => !id || found[at]), games);
   for (const [at, game] of found.entries()) if (game) await addRow(game, entries[at].note);
   draw();

@@ -35,6 +35,7 @@ export function chooseAndEnter(games) {
 
 /** Go on with a board that was being entered when the page was left. */
 export async function resumeByHand(games) {
-  const left = Object.values(games).find(({ name }) => hasLeftCorrections({ game: name, photos: [] }));
-  if (left) await enterByHand(left);
+  for (const rules of Object.values(games)) {
+    if (hasLeftCorrections({ game: rules.name, photos: [] }) || (await loadView(rules)).hasLeftCounts?.()) return enterByHand(rules);
+  }
 }

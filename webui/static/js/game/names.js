@@ -25,11 +25,13 @@ export const lastLike = (game, earlier) =>
   earlier.find((other) => other.id !== game.id && other.game === game.game && isNamed(other) && String(coloursOf(other)) === String(coloursOf(game)));
 
 /** Seats the players of an `earlier` game as they sat then. */
-export const sameAgainButton = (session, earlier) =>
-  earlier && button(html("span", { class: "clipped" }, `Same players again: ${namesIn([earlier]).join(", ")}`), () => {
-    const sides = (earlier.result ?? earlier.answer).sides.map(({ colours }) => colours);
-    session.edit({ players: earlier.players, options: { sides: sides.length < coloursOf(earlier).length ? sides : null } });
-  });
+export function sameAgainButton(session, earlier) {
+  if (!earlier) return null;
+  const players = Object.fromEntries(Object.entries(earlier.players).filter(([colour]) => coloursOf(earlier).includes(colour)));
+  const sides = (earlier.result ?? earlier.answer).sides.map(({ colours }) => colours);
+  return button(html("span", { class: "clipped" }, `Same players again: ${namesIn([{ players }]).join(", ")}`), () =>
+    session.edit({ players, options: { sides: sides.length < coloursOf(earlier).length ? sides : null } }));
+}
 
 /** A text field that saves as it is typed in. `update` leaves it alone while it has the focus. */
 export function textField(session, attributes, read, write) {

@@ -54,7 +54,8 @@ export function openPhotos(session, view) {
   const remove = (photo) => reporting(() =>
     reading(session, (path, revision, options) => api("DELETE", `${path}/photos/${photo.id}?revision=${revision}`, undefined, options)));
   const dialog = openDialog("Photos", list, view && [
-    html("p", { class: "quiet small" }, "A view from another side sees what this one hides. The board is then read afresh; Undo brings your corrections back."),
+    html("p", { class: "quiet small" }, "A view from another side sees what this one hides. ",
+      view.readsCorners ? "The board is then read afresh; Undo brings your corrections back." : "Your corrections and answers stay."),
     html("div", { class: "actions" }, photoButtons(addView(session), { choose: "Add a photo or film", films: true })),
     html("div", { class: "actions" },
       view.readsCorners ? button([icon("corners"), "Corners"], () => openCorners(session, view)) : canFilm() && filmButton(addView(session)),

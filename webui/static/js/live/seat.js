@@ -48,7 +48,7 @@ export function seatCard({ offer, trouble }, view, palette, keepAsLaid) {
   if (trouble && trouble.code !== "offline") return { key: trouble.message, build: () => notice("warn", null, trouble.message) };
   if (!offer) return null;
   const words = offer.laid
-    ? "The computer meant its piece to lie as it is drawn. Move it there, or keep it where it lies."
+    ? "The computer meant the move that is drawn. Lay that instead, or keep the piece where it lies."
     : `${offer.sure ? "Lay" : "If everyone has begun, lay"} the computer's piece as it is drawn.`;
   // A picture of the board does not show how high a segment is.
   const segment = offer.height && ` It has ${offer.piece}, and the ${offer.end} goes on its far end.`;
@@ -69,12 +69,12 @@ export function openSeats(session, view) {
   }
   const fields = html("div", { class: "stack" });
   const dialog = openDialog("Who plays each colour?", html("p", { class: "small" },
-    "On its turn the computer shows its piece, and one of you lays it. A game with the computer does not count in the standings."),
+    "On its turn the computer shows its piece, and one of you lays it. A game in which it sits, or has played, does not count in the standings."),
   fields, button("Done", () => dialog.close(), { class: "primary" }));
   whileOpen(dialog, session, () => {
     const { computer, position } = session.game;
     const [palette, colours] = [paletteOf(position.tile_names), view.seats({ answer: { sides: [] } })];
-    const choose = (colour) => (level) => session.edit({ computer: { [colour]: Number(level) || null } });
+    const choose = (colour) => (level) => session.edit({ computer: { [colour]: Number(level) || null }, ...level && { players: { [colour]: "" } } });
     showChanged(fields, [computer, position.tile_names], () => colours.map((colour) =>
       html("div", { class: "seat" }, palette.swatch(colour), dropdown(palette.title(colour), LEVELS, String(computer[colour] ?? ""), choose(colour)))));
   });

@@ -98,7 +98,7 @@ async function showExercise() {
   show(byId("exercise"),
     (isEmpty || !isOnPaper) && html("h1", { class: "unseen" }, "Turn, flip, slide"),
     hand && segments("mode", MODES, isOnPaper ? "print" : "try", (mode) => choose({ mode })),
-    isEmpty ? [notice("warn", null, noMove(game, palette, colour), answer.finished ? " The game is over: choose an earlier move in its replay." : " Choose another colour."), settings]
+    isEmpty ? [notice("warn", null, noMove(game, palette, colour), answer.finished ? " The game is over: choose an earlier move in its replay." : " If no other colour has one, use a photo from earlier in the game."), settings]
       : isOnPaper ? [settings, onPaper(lesson, sheet)] : [onScreen(lesson), settings]);
 }
 

@@ -80,7 +80,7 @@ await loading(async () => {
     await showAgain(history.state.batch, games);
     enter("many");
   }
-  await resumeByHand(games);
   // Fetch the result page's code while the photo is being taken. If that fails, it is fetched later.
   Promise.allSettled([import("../game/screen.js"), ...Object.values(games).map(loadView)]);
+  await resumeByHand(games);
 });

@@ -4,13 +4,18 @@ import { paletteOf } from "../../colours.js";
 import { button, dropdown, html, openDialog, show } from "../../dom.js";
 import { reporting } from "../../messages.js";
 
+const LEFT = "counts-by-hand";
 const [FEWEST_PLAYERS, MOST_PLAYERS] = [2, 4];
 
-/** `start(body)` makes the game. */
+/** Whether counts were being entered when the page was left. */
+export const hasLeftCounts = () => LEFT in sessionStorage;
+
+/** `start(body, onStored)` makes the game. */
 export function openHandEntry(rules, start) {
-  const [palette, colours, counts] = [paletteOf(), [...rules.colours], new Map()];
+  const [palette, counts] = [paletteOf(), new Map(JSON.parse(sessionStorage.getItem(LEFT)))];
+  const [colours, forget] = [[...new Set([...rules.colours, ...counts.keys()])], () => sessionStorage.removeItem(LEFT)];
   const [rows, ending] = [html("div", { class: "stack" }), html("div", { class: "stack by-hand-end" })];
-  const finish = reporting(() => start({ game: rules.name, final: true, options: { left_over: Object.fromEntries(counts) } }));
+  const finish = reporting(() => start({ game: rules.name, final: true, options: { left_over: Object.fromEntries(counts) } }, forget));
 
   function row(colour) {
     const choice = (_, count) => button(String(count), () => draw(counts.get(colour) === count ? counts.delete(colour) : counts.set(colour, count)), {
@@ -24,6 +29,7 @@ export function openHandEntry(rules, start) {
   }
 
   function draw() {
+    sessionStorage.setItem(LEFT, JSON.stringify([...counts]));
     const others = rules.more_colours.filter((colour) => !colours.includes(colour));
     show(rows, colours.map(row), others.length > 0 &&
       dropdown("Another colour in your box", [["", "Choose…"], ...others.map((colour) => [colour, palette.title(colour)])], "", (colour) => draw(colours.push(colour))));
@@ -32,5 +38,6 @@ export function openHandEntry(rules, start) {
   }
 
   draw();
-  openDialog("Segments left beside the board", html("p", {}, "Tap how many each player has left. Skip a colour that nobody played."), rows, ending);
+  openDialog("Segments left beside the board", html("p", {}, "Tap how many each player has left. Skip a colour that nobody played."), rows, ending)
+    .addEventListener("close", forget);
 }

@@ -4,7 +4,7 @@ import { photoUrl } from "../../api.js";
 import { dropdown, html, svg } from "../../dom.js";
 import { counted } from "../../messages.js";
 import { boxAround } from "../../perspective.js";
-import { openHandEntry } from "./by-hand.js";
+import { hasLeftCounts, openHandEntry } from "./by-hand.js";
 import { NOT_AS_DRAWN, countsPanel } from "./counts.js";
 import {
   drawCaption, drawDoubts, drawFouls, drawGhost, drawLake, drawMonsters, drawNamed, drawNumbers, drawPiece, drawRing, frameOf,
@@ -79,6 +79,7 @@ export function createView(rules) {
     counts: (session, palette) => countsPanel(session, rules, palette),
     answerFields: takeBackButton,
     byHand: (start) => openHandEntry(rules, start),
+    hasLeftCounts,
     foulAnswers,
     foulLine,
     rulePicture: (rule, colour, palette) => rulePicture(rules, rule, colour, palette),
