@@ -12,7 +12,7 @@ import numpy as np
 from blocksight.engine.blokus import Bitboard, Position, Variant, colour_faults
 from blocksight.engine.blokus.bitboard import STRIDE, bit
 from blocksight.vision.arrays import Floats, Ints, Mask
-from blocksight.vision.blokus.nets import EMPTY, HIDDEN, STAND_IN
+from blocksight.vision.blokus.nets import EMPTY, HIDDEN, NEVER, STAND_IN
 
 # Costs are in nats: a reading that costs 3 more is 20 times less likely.
 FOUL_COST = 3.0
@@ -23,7 +23,6 @@ MAX_CLOSE_CALLS = 120
 # What a spare piece or a fingertip hides is guessed by the rules. More than this is left empty.
 MAX_GUESSED_CELLS = 28
 TILE_PREFERENCE = 1.5
-NEVER = 1e-12
 EDGES = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 
 Rereading = tuple[float, int, int, int]

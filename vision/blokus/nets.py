@@ -22,6 +22,7 @@ ON_BOARD = 0
 CLASSIC_KINDS = slice(1, 8)  # empty, blue, yellow, red, green, stand-in, hand
 DUO_KINDS = slice(8, 13)  # empty, dark, light, stand-in, hand
 EMPTY, TILES, STAND_IN, HIDDEN = 0, slice(1, -2), -2, -1  # within either
+NEVER = 1e-12  # the least chance of any of them
 CENTRE_OFFSET = slice(13, 15)  # from where the cell was sampled to where it is, (x, y) in cells
 CLASSIFIER_CHANNELS = 15
 # From low down a tile shows its walls and hides the cell behind. This one has learnt that too.

@@ -13,8 +13,8 @@ from blocksight.vision.blokus.classify import CellMap, View, cell_colours
 from blocksight.vision.blokus.clutter import lying_chances, what_lies, with_cells_hidden
 from blocksight.vision.blokus.lookalikes import with_lookalikes
 from blocksight.vision.blokus.nets import EMPTY, HIDDEN, STAND_IN
-from blocksight.vision.blokus.paper import paper_weights, shade_weights
-from blocksight.vision.blokus.seams import seamless_weights
+from blocksight.vision.blokus.paper import paper_odds, paper_weights
+from blocksight.vision.blokus.seams import seamlessness
 
 MIN_TILE_SATURATION = 0.35
 WASHED_OUT, WASHED_OUT_OVER_BOARD = 240, 15  # of 255
@@ -57,8 +57,8 @@ class Observation:
     def chances_with_clutter(self) -> Floats:
         """`chances`, after a closer look for what is no tile."""
         odds, kinds = self.chances.copy(), self.chances[..., :STAND_IN].argmax(-1)
-        odds[..., STAND_IN] *= seamless_weights(self.cells.flat, kinds, self.colours)
-        odds[..., STAND_IN] *= shade_weights(self.cells.flat, kinds, self.colours, self.chances)
+        paper = paper_odds(odds, self.lying, seamlessness(self.cells.flat, kinds, self.colours))
+        odds[..., STAND_IN] = paper * odds[..., :STAND_IN].sum(-1)
         return with_cells_hidden(odds / odds.sum(-1, keepdims=True), self.clutter > 0, self.lying)
 
     @cached_property

@@ -20,15 +20,15 @@ MIN_SEAMS = 6
 NOISE = 0.3  # of 255
 
 
-def seamless_weights(flat: Bgr, kinds: Ints, colours: Floats) -> Floats:
-    """What to multiply each cell's odds of paper by."""
+def seamlessness(flat: Bgr, kinds: Ints, colours: Floats) -> Floats:
+    """What to add to each cell's log-odds of paper."""
     seams = np.minimum(_faintest(flat, kinds), _faintest(cv2.transpose(flat), kinds.T).T)
     seams[colours.min(-1) > GLARING] = 0
     faint = np.where(kinds == EMPTY, FAINT_RIB, FAINT_GROOVE)
     for kind in np.flatnonzero(np.bincount(kinds.ravel()) >= COMMON_KIND_CELLS):
         own = kinds == kind
         faint[own] += 2 * min(0, np.sort(seams[own])[PAPER_CELLS] - USUAL_FAINTEST)
-    return np.asarray(np.exp(((faint - seams) * NATS_A_STEP).clip(0, MAX_NATS)))
+    return np.asarray(((faint - seams) * NATS_A_STEP).clip(0, MAX_NATS))
 
 
 def _faintest(flat: Bgr, kinds: Ints) -> Floats:

@@ -6,8 +6,8 @@ from blocksight.engine.blokus import PIECES, Bitboard, Position, Variant, from_c
 from blocksight.engine.blokus.pieces import LARGEST_PIECE
 from blocksight.engine.blokus.stand_ins import faults_by_owner, faults_of
 from blocksight.vision.arrays import Floats, Ints
-from blocksight.vision.blokus.decode import FOUL_COST, NEVER, bitboard_of
-from blocksight.vision.blokus.nets import HIDDEN, STAND_IN
+from blocksight.vision.blokus.decode import FOUL_COST, bitboard_of
+from blocksight.vision.blokus.nets import HIDDEN, NEVER, STAND_IN
 
 # Costs are in nats. Each cell's odds allow for paper being rare, which a piece need pay only once.
 RARITY = 3.0
