@@ -3,10 +3,10 @@
 import cv2
 import numpy as np
 
-from blocksight.vision.arrays import Floats, Ints, Mask
+from blocksight.vision.arrays import Bgr, Floats, Ints, Mask
 from blocksight.vision.blokus import nets
-from blocksight.vision.blokus.classify import CellMap
-from blocksight.vision.blokus.nets import EMPTY, HIDDEN, STAND_IN, TILES, Lying
+from blocksight.vision.blokus.classify import CellMap, cell_colours
+from blocksight.vision.blokus.nets import STAND_IN, TILES, Lying
 from blocksight.vision.net import run_net
 
 # Something lies there if one cell is this sure of it. From a slant, the walls of tall tiles reach
@@ -16,10 +16,12 @@ TILT_DEGREES, PLAINLY_LOG_ODDS = (42, 55), (2.5, 6.5)
 FAINTLY = 0.02, 0.15
 # Beside it, a cell that is less sure than this of its own kind is partly beneath it.
 UNSPOILT = 0.99
-# What still shows of a hidden cell is kept as a hint: this share of its chance, and flattened.
-HINT_SHARE, HINT_POWER = 1e-3, 0.5
-# What lies beneath may be anything, and is a little more often nothing.
-ANY_TILE_HINT, EMPTY_HINT = 0.135, 0.15
+# What still shows of a hidden cell is kept as a hint, with this share of its chance.
+HINT_SHARE = 1e-3
+# In shares of a cell: what every kind has to start with, and the worth of the thing's own colour.
+ANY_HINT, OWN_COLOUR_WORTH = 0.04, 0.02
+# Colours are compared as logarithms, from this level of 255 up, and most of their shade is ignored.
+DARKEST, SHADE, SAME_COLOUR = 20, 0.6, 0.5
 
 
 def lying_chances(cells: CellMap) -> Floats:
@@ -47,18 +49,25 @@ def what_lies(lying: Floats, chances: Floats, tilt_degrees: float) -> Ints:
     return kinds
 
 
-def with_cells_hidden(chances: Floats, is_hidden: Mask, lying: Floats) -> Floats:
-    """The colour that most of the covered cells seem to have is that of the thing on them."""
+def with_cells_hidden(chances: Floats, is_hidden: Mask, flat: Bgr) -> Floats:
+    """What shows round the edges of the thing hints at what lies beneath."""
     if not is_hidden.any():
         return chances
-    hints, cover = chances[is_hidden] ** HINT_POWER, 1 - lying[is_hidden, Lying.NOTHING]
-    own = TILES.start + (cover @ chances[is_hidden, TILES]).argmax()
-    hints[:, own] *= np.maximum(1 - cover, ANY_TILE_HINT)
-    hints[:, EMPTY] += EMPTY_HINT * cover
-    hints[:, TILES] += ANY_TILE_HINT * cover[:, None]
-    hints[:, STAND_IN:] = 0
-    hints *= HINT_SHARE / (hints.sum(-1, keepdims=True) + 1e-30)
-    hints[:, HIDDEN] = 1 - HINT_SHARE
-    changed = chances.copy()
-    changed[is_hidden] = hints
+    shares = _shares_by_kind(flat, is_hidden, chances[..., :STAND_IN] * ~is_hidden[..., None] > 0.5)
+    shares[:, TILES.start + shares[:, TILES.start :].sum(0).argmax()] *= OWN_COLOUR_WORTH
+    hints, changed = shares + ANY_HINT, chances.copy()
+    changed[is_hidden, :STAND_IN] = HINT_SHARE * hints / hints.sum(-1, keepdims=True)
+    changed[is_hidden, STAND_IN:] = 0, 1 - HINT_SHARE
     return changed
+
+
+def _shares_by_kind(flat: Bgr, cells: Mask, examples: Mask) -> Floats:
+    """How much of each of `cells` has the colour of each kind's `examples` (row, column, kind)."""
+    size, step = len(cells), nets.CELL_PIXELS
+    squares = flat.reshape(size, step, size, step, 3).swapaxes(1, 2)[cells, 1:-1, 1:-1]
+    pixels, colours = (np.log(each + np.float32(DARKEST)) for each in (squares, cell_colours(flat)))
+    gaps = np.full((*pixels.shape[:3], examples.shape[-1]), np.inf)
+    for kind in np.flatnonzero(examples.any((0, 1))):
+        apart = pixels - np.median(colours[examples[..., kind]], axis=0)
+        gaps[..., kind] = np.linalg.norm(apart - SHADE * apart.mean(-1, keepdims=True), axis=-1)
+    return np.asarray((gaps <= gaps.min(-1, keepdims=True).clip(0, SAME_COLOUR)).mean((1, 2)))

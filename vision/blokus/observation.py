@@ -59,7 +59,9 @@ class Observation:
         odds, kinds = self.chances.copy(), self.chances[..., :STAND_IN].argmax(-1)
         paper = paper_odds(odds, self.lying, seamlessness(self.cells.flat, kinds, self.colours))
         odds[..., STAND_IN] = paper * odds[..., :STAND_IN].sum(-1)
-        return with_cells_hidden(odds / odds.sum(-1, keepdims=True), self.clutter > 0, self.lying)
+        return with_cells_hidden(
+            odds / odds.sum(-1, keepdims=True), self.clutter > 0, self.cells.flat
+        )
 
     @cached_property
     def colours(self) -> Floats:

@@ -57,9 +57,10 @@ def test_paper_that_is_partly_seen_takes_the_shape_of_a_piece_that_is_left():
 )
 def test_a_real_board_with_something_over_it(shared, name, advice):
     cases = json.loads((shared / "faults" / "cases.json").read_text())
-    truth = next(case["right"]["grid"] for case in cases if case["file"] == name)
+    right = next(case["right"] for case in cases if case["file"] == name)
     answer = read_photo(shared / "faults" / name)
-    marks = mark_answer(answer, truth)
+    marks = mark_answer(answer, right["grid"])
     assert (marks.accused, marks.silent, answer.board["stand_ins"]) == (False, 0, [])
     assert [each.code for each in answer.advice] == advice
     assert answer.provisional == bool(advice)
+    assert marks.exact or advice == ["hand"]  # a spare piece lets the tiles show round it
