@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 import cv2
-from pymediainfo import MediaInfo
 
 from blocksight.engine.errors import BlocksightError, file_errors
 from blocksight.vision.arrays import Bgr
@@ -140,7 +140,9 @@ def clock(seconds: float) -> str:
     return f"{int(seconds) // 60}:{int(seconds) % 60:02}"
 
 
-def _header(source: bytes | Path) -> MediaInfo:
+def _header(source: bytes | Path) -> Any:
+    from pymediainfo import MediaInfo  # slow to load, and no photo needs it
+
     with (
         file_errors(),
         source.open("rb") if isinstance(source, Path) else io.BytesIO(source) as file,

@@ -32,12 +32,12 @@ STRENGTHS = {
     1: Strength(1.25, 0),
     2: Strength(5, 0),
     3: Strength(40, 0),
-    4: Strength(None, 60_000),
-    5: Strength(None, 500_000),
+    4: Strength(None, 40_000),
+    5: Strength(None, 600_000),
 }
 # What else counts as work: valuing a position of the large board, listing a colour's moves,
 # setting out to value them, and a step down the tree.
-LARGE_BOARD_WORK, LISTING_WORK, BATCH_WORK, STEP_WORK = 3.5, 30, 150, 3
+LARGE_BOARD_WORK, LISTING_WORK, BATCH_WORK, STEP_WORK = 5, 30, 150, 3
 # How many moves of a position are followed, and how many are valued.
 WIDTH, PLENTY = 20, 200
 # In points: how far a glance is trusted, how much an untried move tempts, and a player's mood.
