@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 from torch import nn
-from torch.nn.functional import relu
+from torch.nn.functional import conv2d, pad, relu
 
 from blocksight.vision.blockness.detect import volume
 
@@ -21,13 +21,18 @@ def _conv(inputs: int, outputs: int, kernel: int = 3, stride: int = 1) -> Any:
 
 
 class _Conv3d(nn.Conv3d):
-    """Left to itself, torch takes a slower way for volumes as small as ours."""
+    """Trained as a flat layer over stacked slices, which is several times as quick."""
 
     def forward(self, points: Tensor) -> Tensor:
-        if not (self.training and torch.backends.mkldnn.is_available()):
+        if not self.training:
             return super().forward(points)
-        shape = self.padding, self.stride, self.dilation, self.groups
-        return torch.mkldnn_convolution(points, self.weight, self.bias, *shape)
+        depth, spare = self.kernel_size[0], self.padding[0]
+        slices = pad(points[0].permute(1, 2, 3, 0), (0, 0, 0, 0, 0, 0, spare, spare))
+        count = len(slices) + 1 - depth
+        stacked = torch.cat([slices[at : at + count] for at in range(depth)], 3)
+        weight = self.weight.transpose(1, 2).flatten(1, 2)
+        flat = conv2d(stacked.permute(0, 3, 1, 2), weight, self.bias, padding=self.padding[1:])
+        return flat.transpose(0, 1)[None]
 
 
 class UNet(nn.Module):

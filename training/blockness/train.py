@@ -45,6 +45,7 @@ def main() -> None:
     parser.add_argument("--boards", type=int, default=1000, help="of Blokus, as what is no lake")
     parser.add_argument("--hole-steps", type=int, default=5000)
     parser.add_argument("--arch-steps", type=int, default=12000)
+    parser.add_argument("--pace", type=float, default=1, help="less than 1 suits a short run")
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--cache", type=Path, default=Path(".cache/blockness"))
     parser.add_argument("--start", type=Path, default=MODELS, help="the nets to go on from, if any")
@@ -115,7 +116,8 @@ def train(
         recent += threads.map(learn, np.random.default_rng([args.seed, step]).spawn(batch))
         torch.nn.utils.clip_grad_norm_(together.parameters(), 5)
         # Warm up, hold, then fall to nothing over the last two thirds.
-        fine_tuning.step(optimisers, min(step / 100, 1, 1.5 * (steps + 1 - step) / steps))
+        pace = min(step / 100, 1, 1.5 * (steps + 1 - step) / steps)
+        fine_tuning.step(optimisers, args.pace * pace)
         if step % CHECKPOINT_STEPS == 0 or step == steps:
             states = [each.state_dict() for each in [together, *optimisers]]
             torch.save([step, *states], checkpoint.with_suffix(".part"))
