@@ -29,6 +29,8 @@ CAST_COSTS = np.array([25, 50])
 SAME_PAINT, OTHER_PAINT = 7.0, 19.0
 # Log-odds against a colour that an arch in plain view is nothing like.
 MAX_MISFIT = 9.0
+# Shares of another plastic in what is seen of an arch, and the log-odds against all of it.
+LENT_SHARES, LENDING_COST = np.array([0, 0.15, 0.3, 0.45]), 12.0
 PLAIN_FIGURE = 3.0  # log-odds of a head or tail
 # Shares of an arch that show, summed over views. A half-hidden one may borrow a colour.
 GLIMPSED, WELL_SEEN = 0.3, 1.5
@@ -80,8 +82,11 @@ def find_paints(candidates: Candidates) -> Floats:
 
 def misfits(candidates: Candidates, paints: Floats) -> Floats:
     """(arch, paint): the log-odds against each paint. An arch that is hidden may be of any."""
-    squares = (paint_gaps(candidates.paints, paints) / SAME_PAINT) ** 2
-    against = 4 * np.log1p(squares / 2)  # with heavy tails, as a neighbour can lend its colour
+    # (share, own paint, neighbour's paint, BGR): what stands in front lends an arch its colour.
+    mixed = paints[:, None] + LENT_SHARES[:, None, None, None] * (paints - paints[:, None])
+    gaps = paint_gaps(candidates.paints, mixed.reshape(-1, 3))
+    squares = (gaps.reshape(len(gaps), *mixed.shape[:3]).min(axis=3, initial=99) / SAME_PAINT) ** 2
+    against = (4 * np.log1p(squares / 2) + LENDING_COST * LENT_SHARES[:, None]).min(axis=1)
     against = (against - against.min(axis=1, keepdims=True, initial=np.inf)).clip(0, MAX_MISFIT)
     return np.asarray(against * (candidates.paint_weights[:, None] / WELL_SEEN).clip(0, 1))
 
