@@ -45,7 +45,7 @@ WELL_CENTRED = 0.17
 # A lattice further off than this, under a cell less sure than that, is drawn again without bends.
 SUSPECT_OFFSET, SUSPECT_CHANCE = 0.06, 0.99
 # Any cell less sure than this makes more opinions worth their time.
-OPINIONS = (with_second_opinion, 0.999), (with_mirrored_opinions, 0.98)
+OPINIONS = (with_second_opinion, 0.99), (with_mirrored_opinions, 0.98)
 # A board that is further off its last place than this, in cells, is looked for afresh.
 UNMOVED = 0.12
 
