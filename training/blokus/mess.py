@@ -60,7 +60,7 @@ def lay_stand_ins(
     mask = plane.blank()
     mask[plane.board] = tiles.per_pixel(cells.astype(int), unit)
     ragged = (clouds(rng, plane.shape, 45) - 0.5) * u(0, 0.6) + u(0.3, 0.75)
-    mask = np.float32(soft(mask, unit / 9) > ragged.clip(0.1, 0.95))
+    mask = (soft(mask, unit / 9) > ragged.clip(0.1, 0.95)).astype(np.float32)
     mask = shifted(mask, *rng.normal(0, unit / 22, 2))
     height = mould.height * rng.choice([0, 0, u(0, 1)])
     mask, paint = (plane.lifted(each, height) for each in (mask, shaded(paint, gain)))
