@@ -26,6 +26,7 @@ from blocksight.vision.blockness.infer.trust import trusted
 COUNT_MARGIN, HEAD_MARGIN, FOUL_MARGIN = 4.0, 4.0, 14.0
 # Players who are asked about the heads will trust the result, so the tie itself must be surer.
 TIE_COUNT_MARGIN = 7.0
+MUDDLED_STEPS = 4
 # Two tops are of one level or of two only if this many errors clear of half a step apart.
 HEIGHT_ERRORS, LEAST_HEIGHT_ERROR = 2.0, 0.05
 
@@ -84,7 +85,8 @@ class Inference:
             # Too many scenes are about as likely. The nets' own odds are sharper, and so quicker.
             self._is_muddled = True
         self._search = Search(self.candidates, misfits, self._known.is_in_play)
-        self.scene = self._search.best()
+        # Every count of a muddled lake is asked about, so more care would gain little.
+        self.scene = self._search.best(careful=MUDDLED_STEPS if self._is_muddled else CAREFUL_STEPS)
 
     def _take(self, scene: Scene) -> None:
         self.scene = scene

@@ -72,7 +72,9 @@ class Program:
             len(ones), low * ones, high * ones, len(rows), starts, columns[order], weights[order]
         )
 
-    def best(self, limits: Limits, least: float, steps: int) -> Solution | None:
+    def best(
+        self, limits: Limits, least: float, steps: int, careful: int = CAREFUL_STEPS
+    ) -> Solution | None:
         """The best solution within these limits; None if there is none that gains `least`."""
         self._highs.setOptionValue("objective_bound", -least)
         branches, order, found = [limits], count(), None
@@ -80,7 +82,7 @@ class Program:
         for step in range(steps):
             for branch in branches:
                 if (found := self._relaxed(branch)) and found.gain > least:
-                    rank = -found.gain - HASTE * len(branch) - 1e3 * max(0, step - CAREFUL_STEPS)
+                    rank = -found.gain - HASTE * len(branch) - 1e3 * max(0, step - careful)
                     heappush(waiting, (rank, next(order), branch, found))
             if not waiting:
                 return None

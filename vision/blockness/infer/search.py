@@ -16,7 +16,13 @@ from blocksight.engine.blockness.fouls import SEGMENTS_PER_COLOUR
 from blocksight.engine.blockness.kit import PLAYER_COUNTS
 from blocksight.vision.arrays import Floats, Ints
 from blocksight.vision.blockness.infer.candidates import Candidates
-from blocksight.vision.blockness.infer.program import WHOLE, Limits, Program
+from blocksight.vision.blockness.infer.program import (
+    CAREFUL_STEPS,
+    WHOLE,
+    Limits,
+    Program,
+    Solution,
+)
 
 # For a foot that joins nothing and carries nothing, a head or tail that is not at an end, an
 # eleventh segment, and each colour that is on the lake at all.
@@ -75,8 +81,8 @@ class Search:
         if is_in_play:
             self._join_up(candidates.figures[self._numbers].reshape(-1, len(End))[first])
 
-    def best(self, steps: int = MOST_STEPS) -> Scene:
-        return self._solve({}, -np.inf, steps) or Scene(0, {}, {})
+    def best(self, steps: int = MOST_STEPS, careful: int = CAREFUL_STEPS) -> Scene:
+        return self._scene(self._program.best({}, -np.inf, steps, careful)) or Scene(0, {}, {})
 
     def with_more(self, scene: Scene, colour: int, least: float) -> Scene | None:
         """The best scene in which this colour has more segments, if it scores `least`."""
@@ -190,8 +196,11 @@ class Search:
     def _without(self, variables: Collection[int], least: float) -> Scene | None:
         return self._solve(dict.fromkeys(variables, (0, 0)), least)
 
-    def _solve(self, limits: Limits, least: float, steps: int = QUESTION_STEPS) -> Scene | None:
-        if not (found := self._program.best(limits, least, steps)):
+    def _solve(self, limits: Limits, least: float) -> Scene | None:
+        return self._scene(self._program.best(limits, least, QUESTION_STEPS))
+
+    def _scene(self, found: Solution | None) -> Scene | None:
+        if not found:
             return None
         is_chosen = found.values > 0.5 + WHOLE
         stands, figures = is_chosen[self._arches], self._figures[is_chosen[self._figures[:, 0]]]
