@@ -55,7 +55,7 @@ export async function addAll(files, games) {
       await addRow(game, entry.note);
       // The photo before may have been another view of this game, and has then joined it.
       const before = game.already_here && entries[at - 1]?.id;
-      if (before && !(await fetched(before))) entries.filter(({ id }) => id === before).forEach((each) => Object.assign(each, { id: game.id, isJoined: true }));
+      if (before && !(await fetched(before))) entries.filter(({ id }) => id === before).forEach((each) => Object.assign(each, { id: game.id, note: entry.note, isJoined: true }));
     } catch (error) {
       if (typeof error.code !== "string") throw error;
       const { code, message, mayPass, body } = error;
