@@ -45,6 +45,5 @@ def halves(jpeg: bytes) -> tuple[bytes, bytes] | None:
         return b"".join([jpeg[: frame + 1], part_height.to_bytes(2), jpeg[frame + 3 : at], *rest])
 
     scan = memoryview(jpeg)
-    return part(rows * down, scan[at : cut.start()], END), part(
-        height - rows * down, scan[cut.end() :]
-    )
+    upper = part(rows * down, scan[at : cut.start()], END)
+    return upper, part(height - rows * down, scan[cut.end() :])

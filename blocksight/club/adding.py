@@ -142,12 +142,12 @@ def _with_newer_view(
 ) -> StoredGame:
     """A game that was here takes in the one chosen just before it, if that is another view of its
     board and nobody has touched it."""
+    if not after or after == known.id:
+        return known
     with suppress(BlocksightError):  # it is another position
-        newer, photos = store.games.get(after or known.id), GamePhotos(store, settings)
-        is_untouched = newer.revision == 1 and {*newer.game.players.items()} <= {
-            *known.game.players.items()
-        }
-        if newer.id != known.id and is_untouched and _may_be_one(known, newer.game):
+        newer, photos = store.games.get(after), GamePhotos(store, settings)
+        has_no_other_names = newer.game.players.items() <= known.game.players.items()
+        if newer.revision == 1 and has_no_other_names and _may_be_one(known, newer.game):
             known = photos.add(_from_files_of(newer.game, known), photos.jpegs(newer.photos))
             store.games.delete(newer.id)
             store.games.erase(newer.id)

@@ -83,8 +83,9 @@ def accept_as_laid(store: Store, table_id: str) -> None:
 
 def is_as_shown(move: Entry, shown: Json | None) -> bool:
     """Whether it is the move of the offer that a table keeps."""
-    meant = {"colour": None, **move.details, **((shown and shown["move"]) or {})}
-    is_alike = move.colour == meant["colour"] and move.details.items() <= meant.items()
+    if not (meant := shown and shown["move"]) or move.colour != meant["colour"]:
+        return False
+    is_alike = all(meant.get(key, value) == value for key, value in move.details.items())
     return is_alike and sorted(map(list, move.cells)) == sorted(meant["cells"])
 
 

@@ -142,10 +142,11 @@ class LiveTable:
                 stored = store.games.add(game, pictures or (), cause=Cause.MOVE)
             else:
                 was = self.stored.game
-                moves, shown = new_moves(was.entries, game.entries), store.tables.offer(self.id)
+                moves = new_moves(was.entries, game.entries)
                 cause = Cause.MOVE if moves else Cause.CAMERA
                 game = replace(game, played_at=was.played_at)
-                if any(move.colour in was.computer and is_as_shown(move, shown) for move in moves):
+                seated_moves = (move for move in moves if move.colour in was.computer)
+                if any(is_as_shown(move, store.tables.offer(self.id)) for move in seated_moves):
                     game = replace(game, has_computer_moved=True)
                 stored = store.games.update(self.stored, game, cause, pictures)
             store.revisions.thin_photos(stored.id)
